@@ -1,0 +1,73 @@
+# Each target installs what it needs. Environments and caches live outside the checkout, keyed by
+# their pins, so a fresh clone reuses them.
+VARVE_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/varve
+PREFIX ?= $(HOME)/.local
+JOBS ?= $(shell nproc)
+
+pinned = $(VARVE_CACHE)/$(1)-$(shell grep -v '^ *\#' $(2) | sha256sum | cut -c1-12)
+BUILD_ENV := $(call pinned,build,environment.yml)
+CLANG_ENV := $(call pinned,clang,scripts/clang-environment.yml)
+PYTHON_ENV := $(call pinned,python,scripts/python-environment.yml)
+
+CMAKE := $(BUILD_ENV)/bin/cmake
+PYTHON := $(PYTHON_ENV)/bin/python
+VARVE := build/release/varve
+
+export CCACHE_DIR := $(VARVE_CACHE)/ccache
+export CCACHE_BASEDIR := $(CURDIR)
+export CCACHE_NOHASHDIR := 1
+
+.PHONY: build run test unit lint format bench install clean
+
+build: build/release/build.ninja
+	$(CMAKE) --build build/release --parallel $(JOBS) --target varve
+
+run: build
+	examples/tour.sh $(VARVE) build/example-workspace
+
+test: build unit $(PYTHON_ENV)/.ready
+	$(PYTHON) -m pytest --numprocesses $(JOBS) tests
+
+# `make unit LAYERS=delta` builds and runs one layer's unit tests.
+LAYERS ?= $(sort $(notdir $(patsubst %/,%,$(dir $(wildcard src/*/*_test.cc)))))
+unit: build/release/build.ninja
+	$(CMAKE) --build build/release --parallel $(JOBS) --target $(LAYERS:%=%_test)
+	set -e; for layer in $(LAYERS); do build/release/$${layer}_test --gtest_brief=1; done
+
+# `make lint FILES=src/delta` holds clang-tidy, the slow part, to some files or folders.
+CXX_FILES = $(shell find src -name '*.cc' -o -name '*.h')
+lint: build/release/build.ninja $(CLANG_ENV)/.ready $(PYTHON_ENV)/.ready
+	@$(CLANG_ENV)/bin/clang-format --dry-run --Werror $(CXX_FILES)
+	$(PYTHON) -m ruff format --check --quiet
+	$(PYTHON) -m ruff check --quiet
+	$(PYTHON) -m mypy
+	$(PYTHON) scripts/tidy.py $(CLANG_ENV) $(VARVE_CACHE)/tidy $(or $(FILES),src)
+
+format: $(CLANG_ENV)/.ready $(PYTHON_ENV)/.ready
+	@$(CLANG_ENV)/bin/clang-format -i $(CXX_FILES)
+	$(PYTHON) -m ruff format --quiet
+
+bench: build $(PYTHON_ENV)/.ready
+	$(PYTHON) bench/run.py $(VARVE) $(VARVE_CACHE)/bench
+
+install: build
+	scripts/install.sh $(VARVE) $(BUILD_ENV) "$(PREFIX)"
+
+clean:
+	rm -rf build
+
+build/release/build.ninja: $(BUILD_ENV)/.duckdb-headers
+	$(CMAKE) --fresh -S . -B build/release -G Ninja --log-level WARNING \
+	  -DCMAKE_TOOLCHAIN_FILE=cmake/toolchain.cmake -DVARVE_ENV=$(BUILD_ENV)
+
+$(BUILD_ENV)/.duckdb-headers: $(BUILD_ENV)/.ready
+	scripts/fetch-duckdb-headers.sh $(BUILD_ENV)
+
+$(BUILD_ENV)/.ready:
+	scripts/make-environment.sh environment.yml $(BUILD_ENV)
+
+$(CLANG_ENV)/.ready:
+	scripts/make-environment.sh scripts/clang-environment.yml $(CLANG_ENV)
+
+$(PYTHON_ENV)/.ready:
+	scripts/make-environment.sh scripts/python-environment.yml $(PYTHON_ENV)

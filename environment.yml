@@ -1,0 +1,36 @@
+# Everything that builds varve. The Makefile installs it outside the checkout.
+name: varve
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Tools. npm fetches DuckDB's headers, which the libduckdb package lacks.
+  - gxx_linux-64=14.4
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  - mold=2.40
+  - nodejs=24
+  # SQL, batches and Parquet
+  - libduckdb=1.4.3
+  - libarrow=23.0.1
+  - libparquet=23.0.1
+  # Text and numbers
+  - fast_float=8.1
+  - fmt=12.2
+  - icu=78
+  - nlohmann_json=3.12
+  - simdjson=4.6
+  - simdutf=8.2
+  - uchardet=0.0.8
+  - xxhash=0.8.3
+  - croaring=4.7
+  # Compressed files and workbooks
+  - zlib=1.3
+  - zstd=1.5
+  - libzip=1.12
+  - pugixml=1.15
+  # Catalog, command line and tests
+  - libsqlite=3.54
+  - cli11=2.7
+  - gtest=1.18

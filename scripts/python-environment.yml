@@ -1,0 +1,19 @@
+# Python, for tests, lint and benchmarks. The peers come from PyPI's release wheels, because
+# conda-forge's deltalake is a debug build.
+name: varve-python
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - pip:
+      - deltalake==1.7.0
+      - duckdb==2.0.1
+      - mypy==2.5.0
+      - openpyxl==3.1.5
+      - polars==2.2.0
+      - pyarrow==27.0.0
+      - pytest==9.2.0
+      - pytest-xdist==3.9.0
+      - ruff==0.17.8
