@@ -1,0 +1,104 @@
+#include "storage/folder_storage.h"
+
+#include <arrow/io/file.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "base/batch.h"
+#include "base/calendar.h"
+#include "base/error.h"
+#include "base/file.h"
+
+namespace varve::storage {
+namespace {
+
+namespace fs = std::filesystem;
+
+void ThrowIfFailed(std::error_code error, std::string_view verb, const fs::path& path) {
+  if (!error || error == std::errc::no_such_file_or_directory) return;
+  throw SystemFailure(std::string(verb) + " " + path.string(), error.value());
+}
+
+}  // namespace
+
+FolderStorage::FolderStorage(const fs::path& root)
+    : root_(fs::weakly_canonical(fs::absolute(root))) {}
+
+bool FolderStorage::Exists(std::string_view key) {
+  std::error_code error;
+  const bool exists = fs::exists(root_ / key, error);
+  ThrowIfFailed(error, "look for", root_ / key);
+  return exists;
+}
+
+std::optional<std::string> FolderStorage::Read(std::string_view key) {
+  std::optional<File> file = File::OpenIfPresent(root_ / key);
+  if (!file) return std::nullopt;
+  return file->ReadAll();
+}
+
+std::shared_ptr<arrow::io::RandomAccessFile> FolderStorage::Open(std::string_view key) {
+  if (!Exists(key)) return nullptr;
+  return Check(arrow::io::ReadableFile::Open(Locate(key)));
+}
+
+std::vector<Object> FolderStorage::List(std::string_view folder) {
+  std::vector<Object> objects;
+  std::error_code error;
+  for (fs::directory_iterator entry(root_ / folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    struct stat status{};
+    if (stat(entry->path().c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
+    objects.push_back({
+        .name = entry->path().filename(),
+        .size = static_cast<uint64_t>(status.st_size),
+        .modified = {status.st_mtim.tv_sec * kMicrosPerSecond + status.st_mtim.tv_nsec / 1000},
+    });
+  }
+  ThrowIfFailed(error, "list", root_ / folder);
+  std::ranges::sort(objects, {}, &Object::name);
+  return objects;
+}
+
+void FolderStorage::Put(std::string_view key, std::string_view bytes) {
+  const fs::path path = root_ / key;
+  MakeFolders(path.parent_path());
+  DraftFile draft(path);
+  draft.Write(bytes);
+  draft.Publish();
+  SyncFolder(path.parent_path());
+}
+
+PutOutcome FolderStorage::PutIfAbsent(std::string_view key, std::string_view bytes) {
+  const fs::path path = root_ / key;
+  MakeFolders(path.parent_path());
+  DraftFile draft(path);
+  draft.Write(bytes);
+  if (!draft.PublishIfAbsent()) return PutOutcome::kExists;
+  try {
+    SyncFolder(path.parent_path());
+  } catch (const Error&) {
+    return PutOutcome::kUnknown;
+  }
+  return PutOutcome::kCreated;
+}
+
+void FolderStorage::Remove(std::string_view key) {
+  std::error_code error;
+  fs::remove(root_ / key, error);
+  ThrowIfFailed(error, "remove", root_ / key);
+}
+
+void FolderStorage::RemoveFolder(std::string_view folder) {
+  Invariant(!folder.empty(), "the whole store is never removed");
+  std::error_code error;
+  fs::remove_all(root_ / folder, error);
+  ThrowIfFailed(error, "remove", root_ / folder);
+}
+
+std::string FolderStorage::Locate(std::string_view key) const {
+  return key.empty() ? root_ : root_ / key;
+}
+
+}  // namespace varve::storage

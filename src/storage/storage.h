@@ -1,0 +1,58 @@
+// Where tables are kept. A key is a relative path with "/" between its parts.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/clock.h"
+
+namespace arrow::io {
+class RandomAccessFile;
+}
+
+namespace varve::storage {
+
+struct Object {
+  std::string name;  // Within the folder that was listed.
+  uint64_t size = 0;
+  Instant modified;
+};
+
+enum class PutOutcome {
+  kCreated,
+  kExists,
+  kUnknown,  // It may have been created. Read it back.
+};
+
+// Every call is safe from several threads and processes. A failure is thrown as a machine failure.
+class Storage {
+ public:
+  virtual ~Storage() = default;
+
+  virtual bool Exists(std::string_view key) = 0;
+
+  // Nothing, and null, if there is no such object.
+  virtual std::optional<std::string> Read(std::string_view key) = 0;
+  virtual std::shared_ptr<arrow::io::RandomAccessFile> Open(std::string_view key) = 0;
+
+  // The objects directly in `folder`, sorted by name. None if there is no such folder.
+  virtual std::vector<Object> List(std::string_view folder) = 0;
+
+  // Both are atomic, and durable once they return. Of those who race to put one key if absent,
+  // exactly one creates it. If PutIfAbsent throws, it has created nothing.
+  virtual void Put(std::string_view key, std::string_view bytes) = 0;
+  virtual PutOutcome PutIfAbsent(std::string_view key, std::string_view bytes) = 0;
+
+  // Removing what is not there succeeds.
+  virtual void Remove(std::string_view key) = 0;
+  virtual void RemoveFolder(std::string_view folder) = 0;
+
+  // The absolute path or URI at which another program finds `key`.
+  virtual std::string Locate(std::string_view key) const = 0;
+};
+
+}  // namespace varve::storage
