@@ -1,0 +1,49 @@
+// Reading and writing a table's `_delta_log`.
+//
+// A log that has a gap or cannot be parsed is refused with `damaged_table`, naming the file. A
+// reader feature that varve lacks is refused with `unsupported_feature`, by its name.
+#pragma once
+
+#include <optional>
+
+#include "delta/table.h"
+
+namespace varve::delta {
+
+// Nothing if there is no such commit.
+std::optional<Commit> ReadCommit(const Table& table, LogVersion version);
+
+// The table at `version`, or at its newest commit, from the best checkpoint. Nothing if the folder
+// holds no log.
+std::optional<Snapshot> ReadSnapshot(const Table& table,
+                                     std::optional<LogVersion> version = std::nullopt);
+
+// The oldest commit at which the table can still be read.
+LogVersion OldestVersion(const Table& table);
+
+// Moves `snapshot` on by the commit that follows it.
+void Apply(const Commit& commit, Snapshot& snapshot);
+
+// Refuses, with `unsupported_feature`, a table whose rules varve could not keep as a writer:
+// unknown writer features, invariants, constraints, generated columns, partitions, column mapping,
+// or append-only when `removes_rows`.
+void CheckWritable(const Snapshot& snapshot, bool removes_rows);
+
+enum class CommitOutcome {
+  kLanded,
+  kLost,     // Another commit has that version. Read it, check again, and retry.
+  kUnknown,  // Storage would not say. Delete nothing.
+};
+
+// Writes `commit` as `version`, atomically. `commit.info` must hold a unique `txnId`, by which an
+// unclear outcome is settled, and a `timestamp`. If this throws, nothing landed.
+[[nodiscard]] CommitOutcome WriteCommit(const Table& table, LogVersion version,
+                                        const Commit& commit);
+
+// Writes a classic checkpoint, then `_last_checkpoint`.
+void WriteCheckpoint(const Table& table, const Snapshot& snapshot);
+
+// The table properties that stop other engines from cleaning up old versions.
+Properties KeepHistoryProperties();
+
+}  // namespace varve::delta

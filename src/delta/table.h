@@ -1,0 +1,27 @@
+// Where a Delta table is, and what it holds at one commit.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/versions.h"
+#include "delta/actions.h"
+#include "storage/storage.h"
+
+namespace varve::delta {
+
+struct Table {
+  storage::Storage* storage = nullptr;
+  std::string folder;  // Empty for the top of the storage.
+};
+
+struct Snapshot {
+  LogVersion version{-1};  // -1 before the first commit.
+  Protocol protocol;
+  Metadata metadata;
+  std::vector<DataFile> files;       // In the order in which they were added.
+  std::vector<DataFile> tombstones;  // `modified_ms` is when each was removed.
+  std::map<std::string, int64_t, std::less<>> transactions;
+};
+
+}  // namespace varve::delta
