@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -21,7 +22,10 @@ struct Input {
 
 // A folder gives the data files below it and a glob its matches, sorted by name. Standard input
 // ("-") and pipes are copied to a scratch file. Refuses with `file_not_found` a path that gives
-// no file.
+// no file. A path that exists is never read as a glob.
 std::vector<Input> GatherInputs(std::span<const std::string> paths);
+
+// Copies a stream to a scratch file. `read` gives the number of bytes that it read, 0 at the end.
+Input Spool(std::string name, const std::function<size_t(std::span<char>)>& read);
 
 }  // namespace varve::formats
