@@ -1,0 +1,26 @@
+// The functions that SQL may call. Any other is refused, so a newer DuckDB adds none by itself.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace varve::engine {
+
+enum class FunctionKind {
+  kScalar,
+  kAggregate,
+  kWindow,
+  kUnnesting,  // Makes several rows of one.
+};
+
+// For calls in an expression, operators included. Case is ignored.
+std::optional<FunctionKind> FindFunction(std::string_view name);
+std::vector<std::string> FunctionNames();
+
+// For calls in FROM.
+bool IsTableFunction(std::string_view name);
+std::vector<std::string> TableFunctionNames();
+
+}  // namespace varve::engine

@@ -1,0 +1,235 @@
+#include "engine/instance.h"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <deque>
+#include <duckdb/common/local_file_system.hpp>
+#include <duckdb/common/virtual_file_system.hpp>
+#include <duckdb/main/client_context.hpp>
+#include <duckdb/main/connection.hpp>
+#include <duckdb/main/database.hpp>
+#include <duckdb/parser/parsed_data/create_table_info.hpp>
+#include <duckdb/parser/statement/create_statement.hpp>
+#include <duckdb/parser/statement/select_statement.hpp>
+#include <filesystem>
+
+#include "base/clock.h"
+#include "base/names.h"
+#include "base/text.h"
+#include "engine/parameters.h"
+#include "engine/resolve.h"
+#include "engine/result_column.h"
+#include "engine/sql_text.h"
+
+namespace varve::engine {
+namespace {
+
+using Chunk = duckdb::unique_ptr<duckdb::DataChunk>;
+
+// A batch ends once it has reached either.
+constexpr size_t kBatchRows = 32'768;
+constexpr size_t kBatchBytes = size_t{64} << 20U;
+
+// Takes a path as it is written, never as a pattern, and keeps spilled rows from other users.
+class ExactFileSystem : public duckdb::LocalFileSystem {
+ public:
+  duckdb::vector<duckdb::OpenFileInfo> Glob(const std::string& path, duckdb::FileOpener*) override {
+    return {duckdb::OpenFileInfo(path)};
+  }
+
+  void CreateDirectory(const std::string& path,
+                       duckdb::optional_ptr<duckdb::FileOpener> opener) override {
+    LocalFileSystem::CreateDirectory(path, opener);
+    std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+  }
+};
+
+std::string NewSpillFolder() {
+  const char* parent = std::getenv("TMPDIR");
+  return fmt::format("{}/varve-spill-{}", parent != nullptr && *parent != '\0' ? parent : "/tmp",
+                     NewUuid(SystemRandom));
+}
+
+template <class Result>
+Result Succeeded(Result result) {
+  if (result->HasError()) result->GetErrorObject().Throw();
+  return result;
+}
+
+// Runs `work`, and turns whatever DuckDB throws into an Error.
+template <class Work>
+auto Explained(const FaultContext& context, Work work) {
+  try {
+    return work();
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception& exception) {
+    throw Explain(FaultOf(duckdb::ErrorData(exception)), context);
+  }
+}
+
+std::unique_ptr<duckdb::Connection> Connect(const FaultContext& context) {
+  duckdb::DBConfig config;
+  config.file_system =
+      duckdb::make_uniq<duckdb::VirtualFileSystem>(duckdb::make_uniq<ExactFileSystem>());
+  duckdb::DBConfigOptions& options = config.options;
+  options.enable_external_access = false;
+  options.autoload_known_extensions = false;
+  options.autoinstall_known_extensions = false;
+  options.enable_external_file_cache = false;
+  options.temporary_directory = context.spill_folder;
+  // Half, since the limit is not hard and whoever takes the rows needs memory too.
+  options.maximum_memory = duckdb::DBConfig::GetSystemAvailableMemory(*config.file_system) / 2;
+  config.AddAllowedDirectory(context.spill_folder);
+  for (const auto& [path, table] : context.table_of_path) config.AddAllowedPath(path);
+
+  duckdb::DuckDB database(nullptr, &config);
+  auto connection = std::make_unique<duckdb::Connection>(database);
+  for (const char* step : {"SET GLOBAL TimeZone = 'UTC'", "SET GLOBAL Calendar = 'gregorian'",
+                           "SET GLOBAL lock_configuration = true", "BEGIN"}) {
+    Succeeded(connection->Query(step));
+  }
+  return connection;
+}
+
+}  // namespace
+
+class Instance::Rows : public Answer {
+ public:
+  Rows(std::shared_ptr<Instance> instance, duckdb::unique_ptr<duckdb::QueryResult> result)
+      : instance_(std::move(instance)), result_(std::move(result)) {
+    if (std::ranges::any_of(result_->types, HoldsWideIntegers)) ReadAhead();
+    UniqueNames names;
+    for (size_t i = 0; i < result_->types.size(); ++i) {
+      const bool wide = std::ranges::any_of(
+          ahead_, [&](const Chunk& chunk) { return !FitsInt64(chunk->data[i], chunk->size()); });
+      const std::string name = names.Claim(WithoutPrivateMarks(result_->names[i]));
+      builders_.emplace_back(name, result_->types[i], wide);
+      columns_.push_back({.name = name, .type = builders_.back().type()});
+    }
+  }
+
+  const Columns& columns() const override { return columns_; }
+
+  Batch Next() override {
+    return Explained(instance_->context_, [this] { return NextBatch(); });
+  }
+
+ private:
+  void ReadAhead() {
+    for (size_t rows = 0; rows < kBatchRows; rows += ahead_.back()->size()) {
+      Chunk chunk = Fetch();
+      if (!chunk) return;
+      ahead_.push_back(std::move(chunk));
+    }
+  }
+
+  Chunk Fetch() {
+    if (ended_) return nullptr;
+    Chunk chunk = result_->Fetch();
+    if (result_->HasError()) result_->GetErrorObject().Throw();
+    ended_ = !chunk || chunk->size() == 0;
+    return ended_ ? nullptr : std::move(chunk);
+  }
+
+  Chunk NextChunk() {
+    if (ahead_.empty()) return Fetch();
+    Chunk chunk = std::move(ahead_.front());
+    ahead_.pop_front();
+    return chunk;
+  }
+
+  Batch NextBatch() {
+    size_t rows = 0;
+    for (size_t bytes = 0; rows < kBatchRows && bytes < kBatchBytes;) {
+      const Chunk chunk = NextChunk();
+      if (!chunk) break;
+      for (size_t i = 0; i < builders_.size(); ++i) {
+        bytes +=
+            builders_[i].Append(*instance_->connection_->context, chunk->data[i], chunk->size());
+      }
+      rows += chunk->size();
+    }
+    if (rows == 0) return nullptr;
+    std::vector<Array> arrays;
+    arrays.reserve(builders_.size());
+    for (ResultColumn& builder : builders_) arrays.push_back(builder.Finish());
+    return MakeBatch(columns_, std::move(arrays), static_cast<int64_t>(rows));
+  }
+
+  std::shared_ptr<Instance> instance_;
+  duckdb::unique_ptr<duckdb::QueryResult> result_;
+  std::deque<Chunk> ahead_;
+  bool ended_ = false;
+  std::vector<ResultColumn> builders_;
+  Columns columns_;
+};
+
+Instance::Instance(const Statement& statement, std::span<const std::string> tables,
+                   const Bindings& bindings, Parameters parameters)
+    : parameters_(std::move(parameters)),
+      context_{.sql = statement.sql, .spill_folder = NewSpillFolder()} {
+  CheckParameters(statement.parameters, parameters_);
+  for (const std::string& table : tables) {
+    const auto binding = bindings.find(table);
+    if (binding == bindings.end()) {
+      throw Refusal("unknown_dataset", fmt::format("There is no dataset {}.", Shorten(table)),
+                    "`varve list` names the datasets.");
+    }
+    Define(table, ScanOf(binding->second));
+    for (const std::string& path : binding->second.parquet_paths) {
+      context_.table_of_path.emplace(path, table);
+    }
+  }
+  connection_ = Explained(context_, [this] { return Connect(context_); });
+}
+
+// Work that runs ahead of the reader stops at once.
+Instance::~Instance() { connection_->Interrupt(); }
+
+void Instance::Define(const std::string& name, Relation relation) {
+  relations_[name] = std::move(relation);
+}
+
+duckdb::unique_ptr<duckdb::SQLStatement> Instance::Resolved(Query query) {
+  Resolve(query, relations_, parameters_, context_);
+  auto select = duckdb::make_uniq<duckdb::SelectStatement>();
+  select->node = std::move(query);
+  return select;
+}
+
+std::unique_ptr<Answer> Instance::Stream(Query query) {
+  return Explained(context_, [&] {
+    const auto pending = Succeeded(connection_->PendingQuery(Resolved(std::move(query)), true));
+    return std::make_unique<Rows>(shared_from_this(), Succeeded(pending->Execute()));
+  });
+}
+
+Relation Instance::Keep(const std::string& name, Query query) {
+  return Explained(context_, [&] {
+    auto table = duckdb::make_uniq<duckdb::CreateTableInfo>(TEMP_CATALOG, DEFAULT_SCHEMA, name);
+    table->temporary = true;
+    table->query = duckdb::unique_ptr_cast<duckdb::SQLStatement, duckdb::SelectStatement>(
+        Resolved(std::move(query)));
+    auto create = duckdb::make_uniq<duckdb::CreateStatement>();
+    create->info = std::move(table);
+    Succeeded(connection_->Query(std::move(create)));
+
+    // A table stores an untyped NULL as an integer, which would no longer mix with other types.
+    Relation kept{.from = QuoteName(name)};
+    const auto shape = Succeeded(connection_->Query("FROM " + kept.from + " LIMIT 0"));
+    for (size_t i = 0; i < shape->names.size(); ++i) {
+      const std::string column = QuoteName(shape->names[i]);
+      const bool untyped =
+          shape->types[i] == duckdb::LogicalType::INTEGER &&
+          Succeeded(connection_->Query(fmt::format("SELECT count({}) = 0 AND count(*) > 0 FROM {}",
+                                                   column, kept.from)))
+              ->GetValue<bool>(0, 0);
+      kept.shown.push_back({shape->names[i], untyped ? "NULL" : column});
+    }
+    return kept;
+  });
+}
+
+}  // namespace varve::engine

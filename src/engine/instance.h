@@ -1,0 +1,53 @@
+// A DuckDB instance for one statement: locked, in UTC, and able to read only the bound files.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/parse.h"
+#include "engine/relation.h"
+#include "engine/select.h"
+#include "engine/tree.h"
+
+namespace duckdb {
+class Connection;
+}  // namespace duckdb
+
+namespace varve::engine {
+
+// All its queries share one transaction, and so one now(). Its spill folder is made on first
+// use and goes with it. Whatever fails is thrown as engine/faults.h explains it.
+class Instance : public std::enable_shared_from_this<Instance> {
+ public:
+  // Makes a relation of the binding for each of `tables`. Refuses a table that has none with
+  // `unknown_dataset`, and parameters as CheckParameters does.
+  Instance(const Statement& statement, std::span<const std::string> tables,
+           const Bindings& bindings, Parameters parameters);
+  ~Instance();
+
+  const Parameters& parameters() const { return parameters_; }
+  const Relations& relations() const { return relations_; }
+  void Define(const std::string& name, Relation relation);
+
+  // Each takes a tree that the guard has passed, or that the engine wrote. An Answer keeps its
+  // instance alive, and ends when the instance runs anything else.
+  std::unique_ptr<Answer> Stream(Query query);
+
+  // Runs the query into a temporary table with this private name, so that it can be read again
+  // with the same rows. Gives a relation that shows all its columns.
+  Relation Keep(const std::string& name, Query query);
+
+ private:
+  class Rows;
+
+  duckdb::unique_ptr<duckdb::SQLStatement> Resolved(Query query);
+
+  Parameters parameters_;
+  Relations relations_;
+  FaultContext context_;
+  std::unique_ptr<duckdb::Connection> connection_;
+};
+
+}  // namespace varve::engine

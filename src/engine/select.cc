@@ -1,0 +1,39 @@
+#include "engine/select.h"
+
+#include <duckdb/parser/query_node.hpp>
+#include <duckdb/parser/statement/select_statement.hpp>
+
+#include "engine/guard.h"
+#include "engine/instance.h"
+#include "engine/parse.h"
+
+namespace varve::engine {
+
+struct Select::Parsed {
+  Statement statement;
+  std::vector<std::string> tables;
+
+  Query& query() const { return statement.tree->Cast<duckdb::SelectStatement>().node; }
+};
+
+Select::Select(std::string_view sql) : parsed_(std::make_unique<Parsed>(Parse(sql))) {
+  const Statement& statement = parsed_->statement;
+  if (statement.tree->type != duckdb::StatementType::SELECT_STATEMENT) {
+    throw WrongStatement(*statement.tree);
+  }
+  Guard guard(statement.sql);
+  guard.VisitQuery(parsed_->query());
+  parsed_->tables = guard.tables();
+}
+
+Select::Select(Select&&) noexcept = default;
+Select::~Select() = default;
+
+const std::vector<std::string>& Select::tables() const { return parsed_->tables; }
+
+std::unique_ptr<Answer> Select::Run(const Bindings& bindings, const Parameters& parameters) const {
+  return std::make_shared<Instance>(parsed_->statement, parsed_->tables, bindings, parameters)
+      ->Stream(parsed_->query()->Copy());
+}
+
+}  // namespace varve::engine
