@@ -2,8 +2,10 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "base/batch.h"
 #include "base/clock.h"
@@ -33,7 +35,11 @@ BatchStream ReadForeignDataFile(const Table& table, const Snapshot& snapshot, co
 // The rows that the file adds to the table, from its statistics or else its footer.
 int64_t CountRows(const Table& table, const DataFile& file);
 
-// The file's key in the table's storage.
+// The positions that the file's deletion vector takes out of it, ascending and counted from 0.
+std::vector<int64_t> ReadDeletedRows(const Table& table, const DataFile& file);
+
+// The file's key in the table's storage. A path that leads out of the table's folder is refused
+// with `path_outside_table`, here and wherever the file would be read.
 std::string StorageKey(const Table& table, const DataFile& file);
 
 // Rereads the file. Says what is wrong if it is missing, or if its size, checksum or row count is

@@ -4,24 +4,40 @@
 // reader feature that varve lacks is refused with `unsupported_feature`, by its name.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string>
 
+#include "base/clock.h"
 #include "delta/table.h"
 
 namespace varve::delta {
 
-// Nothing if there is no such commit.
+// Nothing if there is no such commit, yet or any more. A commit that is missing between the one
+// before it and later ones is a gap, so a caller that reads until nothing comes has read them all.
 std::optional<Commit> ReadCommit(const Table& table, LogVersion version);
 
 // The table at `version`, or at its newest commit, from the best checkpoint. Nothing if the folder
-// holds no log.
+// holds no log. A version past the newest is refused with `unknown_version`.
 std::optional<Snapshot> ReadSnapshot(const Table& table,
                                      std::optional<LogVersion> version = std::nullopt);
+
+// Moves `snapshot` on to `last` by the commits between them, faster than Apply would one by one.
+void ReplayUpTo(const Table& table, LogVersion last, Snapshot& snapshot);
 
 // The oldest commit at which the table can still be read.
 LogVersion OldestVersion(const Table& table);
 
-// Moves `snapshot` on by the commit that follows it.
+// When each version's commit file, or else its checkpoint, was last modified. It dates a commit
+// that does not date itself. Copying a table changes these times.
+std::map<LogVersion, Instant> LogFileTimes(const Table& table);
+
+// Lists the whole log. Says what is wrong if it has a gap or an unreadable commit, or if its newest
+// checkpoint is not what the commits add up to; else nothing.
+std::optional<std::string> FindLogDamage(const Table& table);
+
+// Moves `snapshot` on by the commit that follows it. It never searches the snapshot's files; a
+// removal only shifts those that came later.
 void Apply(const Commit& commit, Snapshot& snapshot);
 
 // Refuses, with `unsupported_feature`, a table whose rules varve could not keep as a writer:

@@ -16,7 +16,8 @@ namespace varve::delta {
 std::string SchemaString(std::span<const Column> columns);
 
 // Any engine's schema under its logical names, nested types and zoneless timestamps included. A
-// field that SchemaString marked as time comes back as time64.
+// field that SchemaString marked as time comes back as time64. Only a top-level field can be
+// other than nullable. Refuses with `damaged_table`, or `unsupported_feature` for an unknown type.
 std::shared_ptr<arrow::Schema> LogicalSchema(const Metadata& metadata);
 
 }  // namespace varve::delta

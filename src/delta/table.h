@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "base/versions.h"
@@ -15,6 +16,13 @@ struct Table {
   std::string folder;  // Empty for the top of the storage.
 };
 
+// Lets Apply find a file by its identity. It is Apply's alone to read and change.
+struct FileIndex {
+  std::vector<int64_t> arrivals;  // An ascending number for each of the snapshot's files.
+  std::unordered_map<std::string, int64_t> arrival_of;
+  std::unordered_map<std::string, size_t> tombstone_at;
+};
+
 struct Snapshot {
   LogVersion version{-1};  // -1 before the first commit.
   Protocol protocol;
@@ -22,6 +30,7 @@ struct Snapshot {
   std::vector<DataFile> files;       // In the order in which they were added.
   std::vector<DataFile> tombstones;  // `modified_ms` is when each was removed.
   std::map<std::string, int64_t, std::less<>> transactions;
+  FileIndex index;
 };
 
 }  // namespace varve::delta

@@ -1,0 +1,50 @@
+// Reading one Parquet file of a table, on the calling thread.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/batch.h"
+#include "delta/table.h"
+
+namespace parquet::arrow {
+class FileReader;
+}
+
+namespace varve::delta {
+
+// Every call refuses a missing or unreadable file with `damaged_table`.
+class ParquetReader {
+ public:
+  ParquetReader(const Table& table, const std::string& key);
+  ~ParquetReader();
+
+  const std::string& location() const { return location_; }
+  const arrow::FieldVector& fields() const { return fields_; }
+  int64_t rows() const;
+
+  // Chooses the fields to read, by ascending position. Batches get fewer rows to leave room for
+  // the bytes that the caller will add to each.
+  void Select(std::span<const int> positions, int64_t added_row_bytes = 0);
+
+  // The next rows, about kBatchBytes of them if their row group is even. Null at the end.
+  Batch Next();
+
+ private:
+  void StartRowGroup();
+  void CheckRead(const arrow::Status& status) const;
+  void Guard(const auto& step) const;
+
+  std::string location_;
+  std::unique_ptr<parquet::arrow::FileReader> file_;
+  arrow::FieldVector fields_;
+  std::vector<int> leaves_;
+  int64_t added_row_bytes_ = 0;
+  int next_row_group_ = 0;
+  int64_t rows_left_in_group_ = 0;
+  std::unique_ptr<arrow::RecordBatchReader> batches_;
+};
+
+}  // namespace varve::delta

@@ -1,0 +1,91 @@
+#include "delta/parquet_writer.h"
+
+#include <arrow/array/array_base.h>
+#include <arrow/chunked_array.h>
+#include <arrow/io/memory.h>
+#include <arrow/record_batch.h>
+#include <parquet/arrow/writer.h>
+
+#include "delta/batch_size.h"
+
+namespace varve::delta {
+namespace {
+
+// A row group ends with the batch that takes it to either of these.
+constexpr int64_t kRowGroupRows = 120'000;
+constexpr int64_t kRowGroupBytes = int64_t{32} * 1024 * 1024;
+constexpr int64_t kValuesPerWrite = 4096;
+
+void SetLayout(const std::string& name, const ColumnLayout& column,
+               parquet::WriterProperties::Builder& properties) {
+  if (column.has_bounds) properties.enable_statistics(name);
+  if (column.encoding != Encoding::kDictionary) properties.disable_dictionary(name);
+  if (column.encoding == Encoding::kDifferences) {
+    properties.encoding(name, parquet::Encoding::DELTA_BINARY_PACKED);
+  } else if (column.encoding == Encoding::kPlain) {
+    properties.compression(name, parquet::Compression::UNCOMPRESSED);
+  }
+}
+
+std::shared_ptr<parquet::WriterProperties> PropertiesFor(const arrow::Schema& schema,
+                                                         const ParquetLayout& layout) {
+  parquet::WriterProperties::Builder properties;
+  properties.compression(parquet::Compression::SNAPPY)
+      ->disable_statistics()
+      ->disable_write_page_index()
+      ->set_size_statistics_level(parquet::SizeStatisticsLevel::ColumnChunk)
+      ->enable_store_decimal_as_integer()
+      ->write_batch_size(kValuesPerWrite);
+  if (layout.page_checksums) properties.enable_page_checksum();
+  for (int at = 0; at < std::ssize(layout.columns); ++at) {
+    const std::string& name = schema.field(at)->name();
+    // Settings go by dotted path, which such a name could share with a list's items.
+    if (!name.ends_with(".list.element")) SetLayout(name, layout.columns[at], properties);
+  }
+  return properties.build();
+}
+
+// Column by column, which keeps one encoder's state in the cache and no page in waiting.
+void WriteRowGroup(const arrow::Schema& schema, std::span<const Batch> batches,
+                   parquet::arrow::FileWriter& writer) {
+  Check(writer.NewRowGroup());
+  for (int at = 0; at < schema.num_fields(); ++at) {
+    const std::shared_ptr<arrow::DataType>& type = schema.field(at)->type();
+    std::vector<Array> arrays;
+    for (const Batch& batch : batches) {
+      const Array array = batch->column(at);
+      arrays.push_back(array->type()->Equals(type) ? array : Check(array->View(type)));
+    }
+    Check(writer.WriteColumnChunk(std::make_shared<arrow::ChunkedArray>(std::move(arrays))));
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<arrow::Buffer> EncodeParquet(const std::shared_ptr<arrow::Schema>& schema,
+                                             std::span<const Batch> batches,
+                                             const ParquetLayout& layout) {
+  std::vector<Batch> slices;
+  int64_t plain_bytes = 0;
+  for (const Batch& batch : batches) {
+    AppendSlices(batch, slices);
+    plain_bytes += BytesOf(*batch);
+  }
+  // Room for most files, so that the output is seldom copied to grow.
+  const auto output = Check(arrow::io::BufferOutputStream::Create(plain_bytes / 2 + 4096));
+  const auto writer = Check(parquet::arrow::FileWriter::Open(*schema, arrow::default_memory_pool(),
+                                                             output, PropertiesFor(*schema, layout)));
+  for (auto next = slices.begin(); next != slices.end();) {
+    const auto first = next;
+    for (int64_t rows = 0, bytes = 0;
+         next != slices.end() && rows < kRowGroupRows && bytes < kRowGroupBytes; ++next) {
+      rows += (*next)->num_rows();
+      bytes += BytesOf(**next);
+    }
+    WriteRowGroup(*schema, {first, next}, *writer);
+  }
+  Check(writer->Close());
+  return Check(output->Finish());
+}
+
+}  // namespace varve::delta

@@ -1,0 +1,108 @@
+#include "delta/summary.h"
+
+#include <arrow/array/array_binary.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace varve::delta {
+namespace {
+
+void ForEachValidRow(const arrow::Array& array, const auto& visit) {
+  const int64_t rows = array.length();
+  if (array.null_count() == 0) {
+    for (int64_t row = 0; row < rows; ++row) visit(row);
+    return;
+  }
+  for (int64_t row = 0; row < rows; ++row) {
+    if (array.IsValid(row)) visit(row);
+  }
+}
+
+template <class Number>
+std::optional<Bounds> NumberBounds(std::span<const Array> arrays) {
+  Number min = std::numeric_limits<Number>::max();
+  Number max = std::numeric_limits<Number>::lowest();
+  bool finite = true;
+  for (const Array& array : arrays) {
+    const auto* bytes = array->data()->GetValues<char>(1, array->offset() * sizeof(Number));
+    ForEachValidRow(*array, [&](int64_t row) {
+      Number value;
+      std::memcpy(&value, bytes + row * sizeof(Number), sizeof(Number));
+      min = std::min(min, value);
+      max = std::max(max, value);
+      if constexpr (std::is_floating_point_v<Number>) finite &= std::isfinite(value);
+    });
+  }
+  if (!finite || min > max) return std::nullopt;
+  if constexpr (std::is_floating_point_v<Number>) {
+    // Some readers order -0.0 below 0.0, so a bound of zero takes in both.
+    return Bounds{min == 0 ? -0.0 : double{min}, max == 0 ? 0.0 : double{max}};
+  } else {
+    return Bounds{Whole{min}, Whole{max}};
+  }
+}
+
+// Most pairs differ in their first byte, which spares calling memcmp.
+bool IsBefore(std::string_view a, std::string_view b) {
+  if (a.empty() || b.empty() || a.front() == b.front()) return a < b;
+  return static_cast<unsigned char>(a.front()) < static_cast<unsigned char>(b.front());
+}
+
+std::optional<Bounds> TextBounds(std::span<const Array> arrays, size_t& longest) {
+  std::optional<std::string_view> min;
+  std::string_view max;
+  for (const Array& array : arrays) {
+    const auto& texts = static_cast<const arrow::BinaryArray&>(*array);
+    ForEachValidRow(texts, [&](int64_t row) {
+      const std::string_view text = texts.GetView(row);
+      if (!min || IsBefore(text, *min)) min = text;
+      if (IsBefore(max, text)) max = text;
+      longest = std::max(longest, text.size());
+    });
+  }
+  if (!min) return std::nullopt;
+  return Bounds{std::string(*min), std::string(max)};
+}
+
+}  // namespace
+
+Summary Summarize(std::span<const Array> arrays, const Type& type) {
+  Summary summary;
+  for (const Array& array : arrays) summary.nulls += array->null_count();
+  switch (type.kind()) {
+    case Type::kText:
+      summary.bounds = TextBounds(arrays, summary.longest_text);
+      break;
+    case Type::kInt16:
+      summary.bounds = NumberBounds<int16_t>(arrays);
+      break;
+    case Type::kInt32:
+    case Type::kDate:
+      summary.bounds = NumberBounds<int32_t>(arrays);
+      break;
+    case Type::kInt64:
+    case Type::kTime:
+    case Type::kTimestamp:
+      summary.bounds = NumberBounds<int64_t>(arrays);
+      break;
+    case Type::kDecimal:
+      summary.bounds = NumberBounds<Whole>(arrays);
+      break;
+    case Type::kFloat32:
+      summary.bounds = NumberBounds<float>(arrays);
+      break;
+    case Type::kFloat64:
+      summary.bounds = NumberBounds<double>(arrays);
+      break;
+    case Type::kBool:
+    case Type::kBinary:
+    case Type::kJson:
+    case Type::kList:
+      break;
+  }
+  return summary;
+}
+
+}  // namespace varve::delta
