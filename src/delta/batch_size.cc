@@ -11,7 +11,8 @@ int64_t BytesOfRows(const arrow::ArrayData& data, int64_t first, int64_t rows) {
   const arrow::Type::type id = data.type->id();
   if (id == arrow::Type::STRUCT) {
     int64_t bytes = 0;
-    for (const auto& child : data.child_data) bytes += BytesOfRows(*child, data.offset + first, rows);
+    for (const auto& child : data.child_data)
+      bytes += BytesOfRows(*child, data.offset + first, rows);
     return bytes;
   }
   const bool is_nested = id == arrow::Type::LIST || id == arrow::Type::MAP;

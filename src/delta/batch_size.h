@@ -13,7 +13,8 @@ constexpr int64_t kBatchBytes = int64_t{8} * 1024 * 1024;
 // Counts only the rows of a slice, and not all that its buffers hold.
 int64_t BytesOf(const arrow::RecordBatch& batch);
 
-// Appends slices of at most kBatchRows rows and, unless they are one row, kBatchBytes. None is empty.
+// Appends slices of at most kBatchRows rows and, unless they are one row, kBatchBytes. None is
+// empty.
 void AppendSlices(const Batch& batch, std::vector<Batch>& slices);
 
 }  // namespace varve::delta

@@ -68,8 +68,9 @@ Array Cast(const Array& array, const DataType& type, const StoredField& field,
            std::string_view source) {
   arrow::Result<Array> cast = arrow::compute::Cast(*array, type);
   if (cast.ok() || cast.status().IsOutOfMemory()) return Check(std::move(cast));
-  throw Damaged(source, fmt::format("has a value in \"{}\" that is no {}: {}", field.logical->name(),
-                                    type->ToString(), Shorten(cast.status().message(), 200)));
+  throw Damaged(source,
+                fmt::format("has a value in \"{}\" that is no {}: {}", field.logical->name(),
+                            type->ToString(), Shorten(cast.status().message(), 200)));
 }
 
 using Children = arrow::ArrayDataVector;
@@ -93,10 +94,10 @@ Array ConformStruct(const arrow::ArrayData& data, const StoredField& field,
   Children children;
   for (size_t at = 0; at < positions.size(); ++at) {
     const StoredField& child = field.children[at];
-    children.push_back(
-        positions[at]
-            ? ConformChild(data, *positions[at], child, source)
-            : Check(arrow::MakeArrayOfNull(child.logical->type(), data.offset + data.length))->data());
+    children.push_back(positions[at] ? ConformChild(data, *positions[at], child, source)
+                                     : Check(arrow::MakeArrayOfNull(child.logical->type(),
+                                                                    data.offset + data.length))
+                                           ->data());
   }
   return Rebuild(data, field.logical->type(), std::move(children));
 }
@@ -155,9 +156,9 @@ Array Conform(const Array& array, const StoredField& field, std::string_view sou
     return Conform(Cast(array, plain, field, source), field, source);
   }
   if (!CanStandFor(from, type->id())) {
-    throw Damaged(source, fmt::format("holds \"{}\" as {}, but its table has it as {}",
-                                      field.logical->name(), Shorten(array->type()->ToString()),
-                                      Shorten(type->ToString())));
+    throw Damaged(
+        source, fmt::format("holds \"{}\" as {}, but its table has it as {}", field.logical->name(),
+                            Shorten(array->type()->ToString()), Shorten(type->ToString())));
   }
   if (type->id() == Id::STRUCT) return ConformStruct(*array->data(), field, source);
   if (type->id() == Id::MAP) return ConformMap(*array->data(), field, source);

@@ -91,7 +91,8 @@ class Scan {
     if (!source.position) return Check(arrow::MakeArrayOfNull(type, stored.num_rows()));
     Array array = Conform(stored.column(*source.position), field, reader_.location());
     // Other writers let through text that is not UTF-8, and any number as a time of day.
-    if (const arrow::Status valid = is_ours_ ? arrow::Status() : array->ValidateFull(); !valid.ok()) {
+    if (const arrow::Status valid = is_ours_ ? arrow::Status() : array->ValidateFull();
+        !valid.ok()) {
       throw Damaged(reader_.location(), fmt::format("has a bad value in \"{}\": {}",
                                                     field.logical->name(), valid.message()));
     }

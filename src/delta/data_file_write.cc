@@ -47,7 +47,8 @@ DataFile WriteDataFile(const Table& table, std::string_view name, std::span<cons
     for (const Batch& batch : batches) arrays.push_back(batch->column(at));
     const Summary& summary = summaries.emplace_back(Summarize(arrays, type));
     // A column with no null is written as required, which spares a level for every value.
-    fields.push_back(arrow::field(columns[at].name, ArrowType(StoredType(type)), summary.nulls > 0));
+    fields.push_back(
+        arrow::field(columns[at].name, ArrowType(StoredType(type)), summary.nulls > 0));
     // A footer's bounds would leave out NaN, so a column without bounds has none there either.
     layout.columns.push_back(
         {.encoding = ChooseEncoding(arrays, type),

@@ -130,9 +130,9 @@ std::vector<int64_t> ReadDeletionVector(const Table& table, const DeletionVector
   std::vector<int64_t> positions =
       DecodeDeletionVector(ReadBytes(table, vector), rows, Describe(vector));
   if (std::ssize(positions) != vector.cardinality) {
-    throw Damaged(Describe(vector), fmt::format("deletes {}, but the log says {}",
-                                                Counted(std::ssize(positions), "row"),
-                                                Grouped(vector.cardinality)));
+    throw Damaged(Describe(vector),
+                  fmt::format("deletes {}, but the log says {}",
+                              Counted(std::ssize(positions), "row"), Grouped(vector.cardinality)));
   }
   return positions;
 }

@@ -68,7 +68,8 @@ int DifferenceBits(std::span<const Run> runs) {
     int64_t most = INT64_MIN;
     for (size_t at = 1; at < run.size(); ++at) {
       int64_t difference = 0;
-      if (__builtin_sub_overflow(IntegerOf(run[at]), IntegerOf(run[at - 1]), &difference)) return 64;
+      if (__builtin_sub_overflow(IntegerOf(run[at]), IntegerOf(run[at - 1]), &difference))
+        return 64;
       least = std::min(least, difference);
       most = std::max(most, difference);
     }

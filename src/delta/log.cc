@@ -134,7 +134,8 @@ LogVersion OldestVersion(const Table& table) {
   LogVersion missing = listing.Newest().value_or(LogVersion{-1});
   while (listing.commits.contains(missing)) --missing.value;
   if (missing.value < 0) return {0};
-  const auto first = std::ranges::lower_bound(listing.checkpoints, missing, {}, &Checkpoint::version);
+  const auto first =
+      std::ranges::lower_bound(listing.checkpoints, missing, {}, &Checkpoint::version);
   if (first == listing.checkpoints.end()) throw MissingCommit(table, missing);
   return first->version;
 }

@@ -24,7 +24,8 @@ bool IsSameFile(const DataFile& a, const DataFile& b) {
 bool HaveSameFiles(const Snapshot& a, const Snapshot& b) {
   std::unordered_map<std::string, const DataFile*> files;
   for (const DataFile& file : a.files) files[file.Identity()] = &file;
-  return a.files.size() == b.files.size() && std::ranges::all_of(b.files, [&](const DataFile& file) {
+  return a.files.size() == b.files.size() &&
+         std::ranges::all_of(b.files, [&](const DataFile& file) {
            const auto twin = files.find(file.Identity());
            return twin != files.end() && IsSameFile(*twin->second, file);
          });

@@ -63,8 +63,8 @@ std::optional<Checkpoint> HintedCheckpoint(const Table& table, const Json& hint)
     checkpoint.keys.push_back(ClassicCheckpointKey(table, version));
   } else {
     for (int64_t part = 1; part <= parts; ++part) {
-      checkpoint.keys.push_back(
-          LogKey(table, fmt::format("{:020}.checkpoint.{:010}.{:010}.parquet", version, part, parts)));
+      checkpoint.keys.push_back(LogKey(
+          table, fmt::format("{:020}.checkpoint.{:010}.{:010}.parquet", version, part, parts)));
     }
   }
   return checkpoint;

@@ -47,7 +47,8 @@ double DecodedBytes(parquet::RowGroupReader& group, int leaf) {
   if (chunk->type() != parquet::Type::BYTE_ARRAY) {
     return values * std::max(kValueBytes, group.metadata()->schema()->Column(leaf)->type_length());
   }
-  if (const auto sizes = chunk->size_statistics(); sizes && sizes->unencoded_byte_array_data_bytes) {
+  if (const auto sizes = chunk->size_statistics();
+      sizes && sizes->unencoded_byte_array_data_bytes) {
     return values * kValueBytes + static_cast<double>(*sizes->unencoded_byte_array_data_bytes);
   }
   return values * static_cast<double>(kValueBytes + LongestDictionaryEntry(group, leaf)) +

@@ -73,8 +73,8 @@ std::shared_ptr<arrow::Buffer> EncodeParquet(const std::shared_ptr<arrow::Schema
   }
   // Room for most files, so that the output is seldom copied to grow.
   const auto output = Check(arrow::io::BufferOutputStream::Create(plain_bytes / 2 + 4096));
-  const auto writer = Check(parquet::arrow::FileWriter::Open(*schema, arrow::default_memory_pool(),
-                                                             output, PropertiesFor(*schema, layout)));
+  const auto writer = Check(parquet::arrow::FileWriter::Open(
+      *schema, arrow::default_memory_pool(), output, PropertiesFor(*schema, layout)));
   for (auto next = slices.begin(); next != slices.end();) {
     const auto first = next;
     for (int64_t rows = 0, bytes = 0;

@@ -17,7 +17,8 @@ struct ColumnLayout {
 };
 
 struct ParquetLayout {
-  std::vector<ColumnLayout> columns;  // One for each field, or none. A nested field ignores its own.
+  std::vector<ColumnLayout>
+      columns;  // One for each field, or none. A nested field ignores its own.
   bool page_checksums = false;
 };
 
