@@ -24,7 +24,7 @@ enum class EditAction {
 
 // A new value is never cast to its column's type, so that the caller can convert it exactly. It
 // has its expression's own type, which may differ from step to step, or is a literal's spelling
-// as text. A column of nothing but NULL or DEFAULT is text too.
+// as text. A column of nothing but nulls may have any type.
 using EditStep = std::function<void(EditAction, Answer&)>;
 
 class Edit {

@@ -4,10 +4,10 @@
 #include <duckdb/parser/expression/subquery_expression.hpp>
 #include <duckdb/parser/parsed_expression_iterator.hpp>
 #include <duckdb/parser/parser.hpp>
-#include <duckdb/parser/query_node/cte_node.hpp>
 #include <duckdb/parser/query_node/recursive_cte_node.hpp>
 #include <duckdb/parser/query_node/select_node.hpp>
 #include <duckdb/parser/query_node/set_operation_node.hpp>
+#include <duckdb/parser/tableref/basetableref.hpp>
 #include <duckdb/parser/tableref/expressionlistref.hpp>
 #include <duckdb/parser/tableref/joinref.hpp>
 #include <duckdb/parser/tableref/pivotref.hpp>
@@ -78,6 +78,23 @@ Query OwnQuery(const std::string& sql) {
 
 Expression OwnExpression(const std::string& sql) {
   return std::move(OwnQuery("SELECT " + sql)->Cast<duckdb::SelectNode>().select_list[0]);
+}
+
+Table NamedTable(std::string name, std::string alias) {
+  auto table = duckdb::make_uniq<duckdb::BaseTableRef>();
+  table->table_name = std::move(name);
+  table->alias = std::move(alias);
+  return table;
+}
+
+Table Joined(Table left, Table right, const std::vector<std::string>& using_columns) {
+  if (!left) return right;
+  auto join = duckdb::make_uniq<duckdb::JoinRef>(
+      using_columns.empty() ? duckdb::JoinRefType::CROSS : duckdb::JoinRefType::REGULAR);
+  join->left = std::move(left);
+  join->right = std::move(right);
+  join->using_columns.assign(using_columns.begin(), using_columns.end());
+  return join;
 }
 
 Table Subquery(Query query, std::string alias) {

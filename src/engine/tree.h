@@ -3,7 +3,6 @@
 
 #include <duckdb/common/optional_idx.hpp>
 #include <duckdb/common/unique_ptr.hpp>
-#include <exception>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,7 +30,11 @@ using Query = duckdb::unique_ptr<duckdb::QueryNode>;
 Query OwnQuery(const std::string& sql);
 Expression OwnExpression(const std::string& sql);
 
+Table NamedTable(std::string name, std::string alias);
 Table Subquery(Query query, std::string alias);
+
+// Every pair of rows that agrees in these columns. With no `left`, just `right`.
+Table Joined(Table left, Table right, const std::vector<std::string>& using_columns = {});
 
 // The operands of an expression, without those inside its subqueries.
 std::vector<const duckdb::ParsedExpression*> Operands(const duckdb::ParsedExpression& expression);
