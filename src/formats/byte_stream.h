@@ -29,7 +29,9 @@ std::string ReadSome(ByteStream& stream, size_t most);
 
 // Undoes gzip or zstd, known by content. Refuses a file that is truncated or expands too far.
 std::unique_ptr<ByteStream> OpenBytes(const Input& input);
-bool IsCompressed(const Input& input);
+
+// For a format that is not read from start to end: the input itself, or a decompressed copy.
+Input Decompressed(const Input& input);
 
 // Refuses with `expands_too_far` once `produced` bytes are too many to have come from `used`.
 void CheckExpansion(std::string_view file, uint64_t used, uint64_t produced);
@@ -43,7 +45,8 @@ constexpr std::string_view kAsciiSoFar = "ascii";
 std::string FindEncoding(const Input& input, const std::optional<std::string>& stated);
 
 // OpenBytes as valid UTF-8, without a byte-order mark. Refuses with `bad_encoding`, and the line,
-// bytes that the encoding does not have. `settled` is told if kAsciiSoFar turns out not to be UTF-8.
+// bytes that the encoding does not have. `settled` is told if kAsciiSoFar turns out not to be
+// UTF-8.
 std::unique_ptr<ByteStream> OpenText(const Input& input, const std::string& encoding,
                                      std::function<void(const std::string&)> settled = {});
 

@@ -181,8 +181,10 @@ std::unique_ptr<ByteStream> OpenBytes(const Input& input) {
   return std::make_unique<PlainBytes>(std::move(file));
 }
 
-bool IsCompressed(const Input& input) {
-  return CompressionOf(File::Open(input.path)) != Compression::kNone;
+Input Decompressed(const Input& input) {
+  if (CompressionOf(File::Open(input.path)) == Compression::kNone) return input;
+  const std::unique_ptr<ByteStream> bytes = OpenBytes(input);
+  return Spool(input.name, [&](std::span<char> buffer) { return bytes->Read(buffer); });
 }
 
 void CheckExpansion(std::string_view file, uint64_t used, uint64_t produced) {

@@ -47,10 +47,6 @@ std::optional<std::string> EncodingByZeros(std::string_view head) {
   return std::nullopt;
 }
 
-std::optional<std::string> UnicodeEncoding(std::string_view head) {
-  return EncodingByMark(head).or_else([&] { return EncodingByZeros(head); });
-}
-
 std::string StatedEncoding(std::string_view stated, std::string_view head) {
   std::string name = Lower(Trim(stated));
   if (name == "utf8" || name == "utf-8-sig") return "utf-8";
@@ -127,6 +123,10 @@ Survey SurveyFile(const Input& input) {
 }
 
 }  // namespace
+
+std::optional<std::string> UnicodeEncoding(std::string_view head) {
+  return EncodingByMark(head).or_else([&] { return EncodingByZeros(head); });
+}
 
 void LineCounter::Pass(std::string_view text) {
   feeds_ += std::ranges::count(text, '\n');

@@ -1,6 +1,7 @@
-// The slow way to find an encoding, which only files that are not Unicode take.
+// The steps of FindEncoding that others need too.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,9 @@
 #include "formats/input.h"
 
 namespace varve::formats {
+
+// The form of Unicode that a file's start shows, by its mark or by its pattern of zeros.
+std::optional<std::string> UnicodeEncoding(std::string_view head);
 
 // Reads the whole of a file that is known not to be UTF-8. Refuses one that partly is, and one
 // that no encoding makes sense of.

@@ -22,12 +22,12 @@ constexpr const char* kWestern = "windows-1252";
 using Letters = std::u16string_view;
 
 constexpr std::array<Letters, 8> kWesternAlphabets = {
-    u"àâæçéèêëîïôœùûüÿ", u"äöüßé",        u"áéíóúüñàèòçï", u"áàâãçéêíóôõúü",
-    u"àèéìíîòóùú",       u"åäöæøéèüóšž",  u"áéíóúýþæöðø",  u"äöõüšž"};
+    u"àâæçéèêëîïôœùûüÿ", u"äöüßé",       u"áéíóúüñàèòçï", u"áàâãçéêíóôõúü",
+    u"àèéìíîòóùú",       u"åäöæøéèüóšž", u"áéíóúýþæöðø",  u"äöõüšž"};
 
 constexpr std::array<Letters, 7> kOtherAlphabets = {
-    u"áäčďéěíĺľňóôŕřšťúůýž", u"ąćęłńóśźż", u"áéíóöőúüű",       u"čćđšž",
-    u"ăâîşţ",                u"çğıöşüâîû", u"āčēģīķļņšūžąęėįų"};
+    u"áäčďéěíĺľňóôŕřšťúůýž", u"ąćęłńóśźż", u"áéíóöőúüű", u"čćđšž", u"ăâîşţ", u"çğıöşüâîû",
+    u"āčēģīķļņšūžąęėįų"};
 
 // Fewer accented letters than this fit a foreign alphabet by chance.
 constexpr size_t kConvincingLetters = 4;
