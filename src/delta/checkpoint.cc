@@ -139,8 +139,7 @@ void WriteCheckpoint(const Table& table, const Snapshot& snapshot) {
     ++count;
   });
   batches.push_back(BatchOfObjects(schema, actions));
-  // The log holds no checksum of a checkpoint, so its pages carry their own.
-  const auto bytes = EncodeParquet(schema, batches, {.page_checksums = true});
+  const auto bytes = EncodeParquet(schema, batches, {}).bytes;
   table.storage->Put(ClassicCheckpointKey(table, snapshot.version), std::string_view(*bytes));
   WriteCheckpointHint(table, snapshot.version, count);
 }

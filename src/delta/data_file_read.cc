@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "base/calendar.h"
 #include "base/checksum.h"
 #include "base/text.h"
 #include "delta/batch_size.h"
@@ -22,6 +23,7 @@ namespace varve::delta {
 namespace {
 
 constexpr int64_t kWidestValueBytes = 16;
+constexpr int64_t kFirstGregorianDay = -141'427;  // 1582-10-15
 
 // Where one of the table's columns comes from. With neither, it is null.
 struct Source {
@@ -37,6 +39,21 @@ int64_t AddedRowBytes(std::span<const Source> sources) {
     bytes += kWidestValueBytes + (text ? std::ssize(*text) : 0);
   }
   return bytes;
+}
+
+bool HasDayBeforeGregorianCalendar(const arrow::ArrayData& data) {
+  const bool is_date = data.type->id() == arrow::Type::DATE32;
+  if (!is_date && data.type->id() != arrow::Type::TIMESTAMP) {
+    return std::ranges::any_of(
+        data.child_data, [](const auto& child) { return HasDayBeforeGregorianCalendar(*child); });
+  }
+  for (int64_t row = 0; row < data.length; ++row) {
+    if (data.IsNull(row)) continue;
+    const int64_t day = is_date ? data.GetValues<int32_t>(1)[row]
+                                : FloorDivide(data.GetValues<int64_t>(1)[row], kMicrosPerDay);
+    if (day < kFirstGregorianDay) return true;
+  }
+  return false;
 }
 
 class Scan {
@@ -90,13 +107,22 @@ class Scan {
     if (source.constant) return Repeat(*source.constant, type, stored.num_rows());
     if (!source.position) return Check(arrow::MakeArrayOfNull(type, stored.num_rows()));
     Array array = Conform(stored.column(*source.position), field, reader_.location());
-    // Other writers let through text that is not UTF-8, and any number as a time of day.
-    if (const arrow::Status valid = is_ours_ ? arrow::Status() : array->ValidateFull();
-        !valid.ok()) {
-      throw Damaged(reader_.location(), fmt::format("has a bad value in \"{}\": {}",
-                                                    field.logical->name(), valid.message()));
-    }
+    if (!is_ours_) CheckValues(*array, field.logical->name());
     return array;
+  }
+
+  // Other writers let through text that is not UTF-8, and any number as a time of day.
+  void CheckValues(const arrow::Array& array, std::string_view name) const {
+    if (const arrow::Status valid = array.ValidateFull(); !valid.ok()) {
+      throw Damaged(reader_.location(),
+                    fmt::format("has a bad value in \"{}\": {}", name, valid.message()));
+    }
+    if (reader_.HasHybridCalendar() && HasDayBeforeGregorianCalendar(*array.data())) {
+      throw Unsupported(
+          "read",
+          fmt::format("Spark's legacy calendar for dates before 1582-10-15, as \"{}\" does in {}",
+                      name, reader_.location()));
+    }
   }
 
   Batch Assemble(const arrow::RecordBatch& stored) const {

@@ -78,6 +78,7 @@ std::vector<Case> Cases() {
       {"text", list(a63 + "bc"), quoted(a63 + "b"), quoted(a63 + "b\x7F")},
       {"text", list(a63 + "é"), quoted(a63), quoted(a63 + "\U0010FFFF")},
       {"text", list(a63 + "\U0010FFFF")},
+      {"text", list(std::string(5000, 'a'))},
       {"binary", R"(["\u0000a", null])"},
       {"json", R"(["{}", "[1]"])"},
       {"list<time>", "[[1, null], [], null]"},
@@ -158,6 +159,19 @@ TEST_F(DataFileTest, ManySlicedBatchesKeepTheirOrderInEveryEncoding) {
   }
 }
 
+TEST_F(DataFileTest, TextBoundsSpanRowGroupsAndPassOverBlankOnes) {
+  const Column column{"t", Type::kText};
+  std::vector<Batch> batches;
+  for (const Array& array :
+       {Repeat(std::string("m"), arrow::utf8(), 120'000), NullArray(column.type, 120'000),
+        ArrayOf(arrow::utf8(), R"(["a", "b"])")}) {
+    batches.push_back(MakeBatch({&column, 1}, {array}, array->length()));
+  }
+  const DataFile file = WriteDataFile(table, "f", {&column, 1}, batches, {}, {});
+  EXPECT_EQ(Footer(file)->num_row_groups(), 3);
+  EXPECT_THAT(file.stats, HasSubstr(R"("minValues":{"t":"a"},"maxValues":{"t":"m"})"));
+}
+
 TEST_F(DataFileTest, ALargeRepeatedCellComesInSmallBatches) {
   const Columns columns = {{"text", Type::kText}};
   const DataFile file = Write(columns, {Repeat(std::string(100'000, 'x'), arrow::utf8(), 500)});
@@ -223,7 +237,10 @@ TEST_F(DataFileTest, DamageIsNamed) {
   DataFile miscounted = file;
   miscounted.stats = R"({"numRecords":4})";
   EXPECT_THAT(FindDamage(table, miscounted), Optional(HasSubstr("3 rows, but the log says 4")));
-  storage.Put(key, std::string(file.size, 'x'));
+  std::string bytes = *storage.Read(key);
+  const auto chunk = Footer(file)->RowGroup(0)->ColumnChunk(0)->total_compressed_size();
+  bytes[chunk + 3] ^= 1;  // The last byte of the only page.
+  storage.Put(key, bytes);
   EXPECT_THAT(FindDamage(table, file), Optional(HasSubstr("fails its checksum")));
   EXPECT_THAT(RefusalOf([&] { ReadOne(file, column); }), IsRefusal("damaged_table", "as Parquet"));
   storage.Put(key, "");

@@ -18,11 +18,17 @@ namespace {
 constexpr size_t kSummarizedColumns = 32;
 
 // Past this Arrow drops one of a footer's two bounds, and some readers take that one for empty.
-constexpr size_t kLongestFooterBound = 4096;
+constexpr int32_t kLongestFooterBound = 4096;
 
 Type StoredType(const Type& type) {
   if (type.kind() == Type::kList) return Type::List(StoredType(type.element()));
   return type.kind() == Type::kTime ? Type::kInt64 : type;
+}
+
+// A footer's bounds would leave out NaN, so a number without bounds has none there either.
+bool HasSafeFooterBounds(const Summary& summary) {
+  return summary.longest_text ? summary.longest_text <= kLongestFooterBound
+                              : summary.bounds.has_value();
 }
 
 std::vector<size_t> SummarizedPositions(size_t columns, std::span<const size_t> always) {
@@ -40,7 +46,7 @@ DataFile WriteDataFile(const Table& table, std::string_view name, std::span<cons
                        Instant now) {
   std::vector<Summary> summaries;
   arrow::FieldVector fields;
-  ParquetLayout layout;
+  std::vector<ColumnLayout> layouts;
   for (int at = 0; at < std::ssize(columns); ++at) {
     const Type& type = columns[at].type;
     std::vector<Array> arrays;
@@ -49,13 +55,13 @@ DataFile WriteDataFile(const Table& table, std::string_view name, std::span<cons
     // A column with no null is written as required, which spares a level for every value.
     fields.push_back(
         arrow::field(columns[at].name, ArrowType(StoredType(type)), summary.nulls > 0));
-    // A footer's bounds would leave out NaN, so a column without bounds has none there either.
-    layout.columns.push_back(
-        {.encoding = ChooseEncoding(arrays, type),
-         .has_bounds = summary.bounds && summary.longest_text <= kLongestFooterBound});
+    layouts.push_back({ChooseEncoding(arrays, type), HasSafeFooterBounds(summary)});
   }
-  const auto buffer = EncodeParquet(arrow::schema(std::move(fields)), batches, layout);
-  const std::string_view bytes(*buffer);
+  const EncodedParquet encoded = EncodeParquet(arrow::schema(std::move(fields)), batches, layouts);
+  for (size_t at = 0; at < columns.size(); ++at) {
+    if (summaries[at].longest_text) summaries[at].bounds = encoded.text_bounds[at];
+  }
+  const std::string_view bytes(*encoded.bytes);
   table.storage->Put(KeyOf(table, name), bytes);
 
   int64_t rows = 0;

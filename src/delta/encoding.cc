@@ -17,6 +17,11 @@ constexpr int64_t kMostRuns = 16;
 constexpr size_t kMostCompressedBytes = size_t{64} * 1024;
 constexpr int kInt64Digits = 18;
 
+// The most that snappy may leave. Text has to do better, since packing its lengths saves nearly
+// four bytes a value at no cost.
+constexpr double kNumbersWorthCompressing = 7.0 / 8;
+constexpr double kTextWorthCompressing = 2.0 / 3;
+
 using Run = std::vector<std::string_view>;  // The bytes of each value that is not null.
 
 std::string_view BytesAt(const arrow::Array& array, int64_t row) {
@@ -84,8 +89,8 @@ bool IsStoredAsInteger(const Type& type) {
          (type.kind() == Type::kDecimal && type.precision() <= kInt64Digits);
 }
 
-// Whether snappy saves an eighth.
-bool Compresses(const Run& values) {
+// What snappy leaves of the values, as a share of their size.
+double CompressedShare(const Run& values) {
   std::string plain;
   for (const std::string_view value : values) {
     plain += value.substr(0, kMostCompressedBytes - plain.size());
@@ -95,7 +100,7 @@ bool Compresses(const Run& values) {
   std::vector<uint8_t> packed(snappy->MaxCompressedLen(std::ssize(plain), bytes));
   const int64_t size =
       Check(snappy->Compress(std::ssize(plain), bytes, std::ssize(packed), packed.data()));
-  return size * 8 <= std::ssize(plain) * 7;
+  return static_cast<double>(size) / static_cast<double>(plain.size() + 1);
 }
 
 }  // namespace
@@ -117,7 +122,11 @@ Encoding ChooseEncoding(std::span<const Array> arrays, const Type& type) {
     if (bits <= 6 * std::min<int>(8, values.front().size())) return Encoding::kDifferences;
   }
   if (repeats) return Encoding::kDictionary;
-  return Compresses(values) ? Encoding::kCompressed : Encoding::kPlain;
+  const double share = CompressedShare(values);
+  if (arrays.front()->type()->byte_width() <= 0) {
+    return share <= kTextWorthCompressing ? Encoding::kCompressed : Encoding::kPackedLengths;
+  }
+  return share <= kNumbersWorthCompressing ? Encoding::kCompressed : Encoding::kPlain;
 }
 
 }  // namespace varve::delta

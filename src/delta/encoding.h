@@ -11,9 +11,10 @@
 namespace varve::delta {
 
 enum class Encoding {
-  kDictionary,   // Few distinct values.
-  kDifferences,  // Integers that lie close to their neighbours: DELTA_BINARY_PACKED.
-  kCompressed,   // Plain values that snappy makes smaller.
+  kDictionary,     // Few distinct values.
+  kDifferences,    // Integers that lie close to their neighbours: DELTA_BINARY_PACKED.
+  kCompressed,     // Plain values that snappy makes smaller.
+  kPackedLengths,  // Text that snappy does little for: DELTA_LENGTH_BYTE_ARRAY.
   kPlain,
 };
 

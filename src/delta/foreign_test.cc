@@ -42,7 +42,8 @@ struct ForeignTest : TableTest<> {
     } else {
       properties.store_schema();
     }
-    const auto rows = arrow::Table::Make(arrow::schema({field}), {ArrayOf(field->type(), json)});
+    const auto rows =
+        arrow::Table::Make(arrow::schema({field}, footer_notes), {ArrayOf(field->type(), json)});
     const auto output = Check(arrow::io::BufferOutputStream::Create());
     Check(parquet::arrow::WriteTable(*rows, arrow::default_memory_pool(), output, 7,
                                      parquet::default_writer_properties(), properties.build()));
@@ -75,6 +76,7 @@ struct ForeignTest : TableTest<> {
   }
 
   Snapshot snapshot;
+  std::shared_ptr<arrow::KeyValueMetadata> footer_notes;
 };
 
 TEST_F(ForeignTest, OtherStorageAndNarrowerTypesAreReadExactlyOrRefused) {
@@ -120,6 +122,15 @@ TEST_F(ForeignTest, Int96ReachesPastTheYearsOfNanoseconds) {
   EXPECT_EQ(
       Read(Store(arrow::field("c", ArrowType(Type::kTimestamp)), "[253402300799999999]", true)),
       R"(["9999-12-31T23:59:59.999999Z"])");
+}
+
+TEST_F(ForeignTest, ADateInSparksOldCalendarIsRefusedOnlyWhereTheCalendarsDiffer) {
+  snapshot.metadata.schema = StructText({FieldText("c", R"("date")")});
+  footer_notes = arrow::key_value_metadata({"org.apache.spark.legacyDateTime"}, {""});
+  const auto field = arrow::field("c", arrow::date32());
+  EXPECT_EQ(Read(Store(field, "[-141427, null]")), R"(["1582-10-15",null])");
+  EXPECT_THAT(Reading(Store(field, "[-141428]")),
+              IsRefusal("unsupported_feature", "legacy calendar"));
 }
 
 TEST_F(ForeignTest, NestedFieldsAreMappedByNameOrById) {

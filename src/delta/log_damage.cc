@@ -51,10 +51,13 @@ void CheckAgrees(const Table& table, const Checkpoint& checkpoint, const Snapsho
   expect(HaveSameFiles(stored, replayed), "files");
 }
 
-// Where the commits start: at nothing, or at a checkpoint if another engine cleaned up old ones.
+// Where the commits start: at nothing, or at a checkpoint if the table lets old ones expire.
 Snapshot Beginning(const Table& table, const LogListing& listing) {
   if (listing.commits.contains({0}) || listing.checkpoints.empty()) return {};
-  return ReadCheckpoint(table, listing.checkpoints.front());
+  Snapshot oldest = ReadCheckpoint(table, listing.checkpoints.front());
+  const auto cleans_up = oldest.metadata.configuration.find("delta.enableExpiredLogCleanup");
+  if (cleans_up != oldest.metadata.configuration.end() && cleans_up->second == "false") return {};
+  return oldest;
 }
 
 void CheckLog(const Table& table) {

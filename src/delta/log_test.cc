@@ -248,6 +248,11 @@ TEST_F(LogTest, ACleanedLogStartsAtItsOldestCheckpoint) {
   EXPECT_FALSE(ReadCommit(table, {5}));
   EXPECT_EQ(ReadSnapshot(table, LogVersion{5})->files.size(), 5);
   EXPECT_EQ(LogFileTimes(table).begin()->first, LogVersion{5});
+  EXPECT_THAT(FindLogDamage(table), Optional(HasSubstr("00.json is missing")));
+
+  snapshot.metadata.configuration.clear();
+  WriteCheckpoint(table, snapshot);
+  for (const int64_t version : {5, 10}) storage.Remove(ClassicCheckpointKey(table, {version}));
   EXPECT_EQ(FindLogDamage(table), std::nullopt);
 }
 

@@ -1,6 +1,7 @@
 #include "delta/parquet_reader.h"
 
 #include <arrow/record_batch.h>
+#include <arrow/util/key_value_metadata.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
 #include <parquet/column_page.h>
@@ -99,6 +100,13 @@ ParquetReader::ParquetReader(const Table& table, const std::string& key)
 ParquetReader::~ParquetReader() = default;
 
 int64_t ParquetReader::rows() const { return file_->parquet_reader()->metadata()->num_rows(); }
+
+bool ParquetReader::HasHybridCalendar() const {
+  const auto notes = file_->parquet_reader()->metadata()->key_value_metadata();
+  return notes && (notes->Contains("org.apache.spark.legacyDateTime") ||
+                   notes->Contains("org.apache.spark.legacyINT96") ||
+                   notes->Get("org.apache.spark.version").ValueOr("").starts_with("2."));
+}
 
 void ParquetReader::Select(std::span<const int> positions, int64_t added_row_bytes) {
   for (const int at : positions) AppendLeaves(file_->manifest().schema_fields[at], leaves_);

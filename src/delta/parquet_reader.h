@@ -25,6 +25,9 @@ class ParquetReader {
   const arrow::FieldVector& fields() const { return fields_; }
   int64_t rows() const;
 
+  // Whether Spark wrote the file in its old calendar, which is Julian before October 1582.
+  bool HasHybridCalendar() const;
+
   // Chooses the fields to read, by ascending position. Batches get fewer rows to leave room for
   // the bytes that the caller will add to each.
   void Select(std::span<const int> positions, int64_t added_row_bytes = 0);

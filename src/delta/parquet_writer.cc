@@ -5,6 +5,8 @@
 #include <arrow/io/memory.h>
 #include <arrow/record_batch.h>
 #include <parquet/arrow/writer.h>
+#include <parquet/metadata.h>
+#include <parquet/statistics.h>
 
 #include "delta/batch_size.h"
 
@@ -22,25 +24,29 @@ void SetLayout(const std::string& name, const ColumnLayout& column,
   if (column.encoding != Encoding::kDictionary) properties.disable_dictionary(name);
   if (column.encoding == Encoding::kDifferences) {
     properties.encoding(name, parquet::Encoding::DELTA_BINARY_PACKED);
-  } else if (column.encoding == Encoding::kPlain) {
+  }
+  if (column.encoding == Encoding::kPackedLengths) {
+    properties.encoding(name, parquet::Encoding::DELTA_LENGTH_BYTE_ARRAY);
+  }
+  if (column.encoding == Encoding::kPlain || column.encoding == Encoding::kPackedLengths) {
     properties.compression(name, parquet::Compression::UNCOMPRESSED);
   }
 }
 
 std::shared_ptr<parquet::WriterProperties> PropertiesFor(const arrow::Schema& schema,
-                                                         const ParquetLayout& layout) {
+                                                         std::span<const ColumnLayout> layouts) {
   parquet::WriterProperties::Builder properties;
   properties.compression(parquet::Compression::SNAPPY)
       ->disable_statistics()
       ->disable_write_page_index()
       ->set_size_statistics_level(parquet::SizeStatisticsLevel::ColumnChunk)
       ->enable_store_decimal_as_integer()
+      ->enable_page_checksum()
       ->write_batch_size(kValuesPerWrite);
-  if (layout.page_checksums) properties.enable_page_checksum();
-  for (int at = 0; at < std::ssize(layout.columns); ++at) {
+  for (int at = 0; at < std::ssize(layouts); ++at) {
     const std::string& name = schema.field(at)->name();
     // Settings go by dotted path, which such a name could share with a list's items.
-    if (!name.ends_with(".list.element")) SetLayout(name, layout.columns[at], properties);
+    if (!name.ends_with(".list.element")) SetLayout(name, layouts[at], properties);
   }
   return properties.build();
 }
@@ -60,11 +66,26 @@ void WriteRowGroup(const arrow::Schema& schema, std::span<const Batch> batches,
   }
 }
 
+std::optional<Bounds> TextBounds(const parquet::FileMetaData& footer, int column) {
+  if (footer.schema()->Column(column)->physical_type() != parquet::Type::BYTE_ARRAY) {
+    return std::nullopt;
+  }
+  std::optional<Bounds> bounds;
+  for (int group = 0; group < footer.num_row_groups(); ++group) {
+    const auto statistics = footer.RowGroup(group)->ColumnChunk(column)->statistics();
+    if (statistics && statistics->num_values() == 0) continue;
+    if (!statistics || !statistics->HasMinMax()) return std::nullopt;
+    const Bounds own{statistics->EncodeMin(), statistics->EncodeMax()};
+    bounds = bounds ? Bounds{std::min(bounds->min, own.min), std::max(bounds->max, own.max)} : own;
+  }
+  return bounds;
+}
+
 }  // namespace
 
-std::shared_ptr<arrow::Buffer> EncodeParquet(const std::shared_ptr<arrow::Schema>& schema,
-                                             std::span<const Batch> batches,
-                                             const ParquetLayout& layout) {
+EncodedParquet EncodeParquet(const std::shared_ptr<arrow::Schema>& schema,
+                             std::span<const Batch> batches,
+                             std::span<const ColumnLayout> layouts) {
   std::vector<Batch> slices;
   int64_t plain_bytes = 0;
   for (const Batch& batch : batches) {
@@ -74,7 +95,7 @@ std::shared_ptr<arrow::Buffer> EncodeParquet(const std::shared_ptr<arrow::Schema
   // Room for most files, so that the output is seldom copied to grow.
   const auto output = Check(arrow::io::BufferOutputStream::Create(plain_bytes / 2 + 4096));
   const auto writer = Check(parquet::arrow::FileWriter::Open(
-      *schema, arrow::default_memory_pool(), output, PropertiesFor(*schema, layout)));
+      *schema, arrow::default_memory_pool(), output, PropertiesFor(*schema, layouts)));
   for (auto next = slices.begin(); next != slices.end();) {
     const auto first = next;
     for (int64_t rows = 0, bytes = 0;
@@ -85,7 +106,11 @@ std::shared_ptr<arrow::Buffer> EncodeParquet(const std::shared_ptr<arrow::Schema
     WriteRowGroup(*schema, {first, next}, *writer);
   }
   Check(writer->Close());
-  return Check(output->Finish());
+  EncodedParquet encoded{.bytes = Check(output->Finish())};
+  for (int at = 0; at < std::ssize(layouts); ++at) {
+    encoded.text_bounds.push_back(TextBounds(*writer->metadata(), at));
+  }
+  return encoded;
 }
 
 }  // namespace varve::delta

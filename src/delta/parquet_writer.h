@@ -8,6 +8,7 @@
 
 #include "base/batch.h"
 #include "delta/encoding.h"
+#include "delta/value.h"
 
 namespace varve::delta {
 
@@ -16,15 +17,17 @@ struct ColumnLayout {
   bool has_bounds = false;  // Whether the footer has statistics of it.
 };
 
-struct ParquetLayout {
-  std::vector<ColumnLayout>
-      columns;  // One for each field, or none. A nested field ignores its own.
-  bool page_checksums = false;
+struct EncodedParquet {
+  std::shared_ptr<arrow::Buffer> bytes;
+
+  // For each layout: the least and greatest value of a text column whose footer has bounds.
+  std::vector<std::optional<Bounds>> text_bounds;
 };
 
-// The batches' arrays are viewed as `schema`'s types. The footer holds no Arrow schema.
-std::shared_ptr<arrow::Buffer> EncodeParquet(const std::shared_ptr<arrow::Schema>& schema,
-                                             std::span<const Batch> batches,
-                                             const ParquetLayout& layout);
+// The batches' arrays are viewed as `schema`'s types. Give no layouts, or one for each field of a
+// schema that has no struct or map; a list ignores its own. Every page has a checksum, so that a
+// rewrite never passes damage on. The footer holds no Arrow schema.
+EncodedParquet EncodeParquet(const std::shared_ptr<arrow::Schema>& schema,
+                             std::span<const Batch> batches, std::span<const ColumnLayout> layouts);
 
 }  // namespace varve::delta

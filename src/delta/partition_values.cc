@@ -11,12 +11,9 @@ namespace {
 
 std::optional<Value> ReadValue(const StoredField& field, const DataFile& file) {
   const auto entry = file.partition_values.find(field.name);
-  if (entry == file.partition_values.end()) {
-    throw Damaged(fmt::format("The log's entry for {}", Shorten(file.path, 300)),
-                  fmt::format("has no partition value for \"{}\"", field.logical->name()));
-  }
-  // The protocol reads empty text as null, whatever the type.
-  if (!entry->second || entry->second->empty()) return std::nullopt;
+  // The protocol reads empty text as null, whatever the type, and some writers leave nulls out.
+  if (entry == file.partition_values.end() || entry->second.value_or("").empty())
+    return std::nullopt;
   std::optional<Value> value = ParseValue(*entry->second, *field.logical->type());
   if (!value) {
     throw Damaged(fmt::format("The log's entry for {}", Shorten(file.path, 300)),

@@ -44,26 +44,15 @@ std::optional<Bounds> NumberBounds(std::span<const Array> arrays) {
   }
 }
 
-// Most pairs differ in their first byte, which spares calling memcmp.
-bool IsBefore(std::string_view a, std::string_view b) {
-  if (a.empty() || b.empty() || a.front() == b.front()) return a < b;
-  return static_cast<unsigned char>(a.front()) < static_cast<unsigned char>(b.front());
-}
-
-std::optional<Bounds> TextBounds(std::span<const Array> arrays, size_t& longest) {
-  std::optional<std::string_view> min;
-  std::string_view max;
+int32_t LongestText(std::span<const Array> arrays) {
+  int32_t longest = 0;
   for (const Array& array : arrays) {
     const auto& texts = static_cast<const arrow::BinaryArray&>(*array);
-    ForEachValidRow(texts, [&](int64_t row) {
-      const std::string_view text = texts.GetView(row);
-      if (!min || IsBefore(text, *min)) min = text;
-      if (IsBefore(max, text)) max = text;
-      longest = std::max(longest, text.size());
-    });
+    for (int64_t row = 0; row < texts.length(); ++row) {
+      longest = std::max(longest, texts.value_length(row));
+    }
   }
-  if (!min) return std::nullopt;
-  return Bounds{std::string(*min), std::string(max)};
+  return longest;
 }
 
 }  // namespace
@@ -73,7 +62,7 @@ Summary Summarize(std::span<const Array> arrays, const Type& type) {
   for (const Array& array : arrays) summary.nulls += array->null_count();
   switch (type.kind()) {
     case Type::kText:
-      summary.bounds = TextBounds(arrays, summary.longest_text);
+      summary.longest_text = LongestText(arrays);
       break;
     case Type::kInt16:
       summary.bounds = NumberBounds<int16_t>(arrays);

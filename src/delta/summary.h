@@ -9,17 +9,13 @@
 
 namespace varve::delta {
 
-struct Bounds {
-  Value min;
-  Value max;
-};
-
 struct Summary {
   int64_t nulls = 0;
-  size_t longest_text = 0;
+  std::optional<int32_t> longest_text;  // Only for a text column.
 
   // Nothing if the column has no value, holds NaN or an infinity, or is of a type that readers do
-  // not prune by: bool, binary, json or a list.
+  // not prune by: bool, binary, json or a list. Nothing for text either, whose bounds are dear to
+  // find: the Parquet encoder has to find them anyway.
   std::optional<Bounds> bounds;
 };
 

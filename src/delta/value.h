@@ -16,6 +16,11 @@ using Whole = __int128_t;
 // Values of one type compare as that type does. Text compares by its bytes.
 using Value = std::variant<Whole, double, std::string>;
 
+struct Bounds {
+  Value min;
+  Value max;
+};
+
 // Reads the log's spelling. Nothing if the text is not exactly a value of that type. A timestamp
 // with no offset is in UTC.
 std::optional<Value> ParseValue(std::string_view text, const arrow::DataType& type);
