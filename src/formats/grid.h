@@ -32,7 +32,7 @@ struct Layout {
 // Looks at the first rows, empty ones too, and passes over title lines and the header. It obeys
 // the options `skip`, `header` and `skip_first_row`. Refuses with `empty_file` a grid with no
 // text, and a grid that is too wide or seems to have a second header row. `file` is for messages.
-Layout FindLayout(std::span<const GridRow> rows, const SourceContext& context,
+Layout FindLayout(std::span<const GridRow> grid, const SourceContext& context,
                   std::string_view file);
 
 // Whether every cell is blank or spaces. Such a row is no record.

@@ -32,6 +32,8 @@ struct ReadOptions {
   std::optional<int64_t> skip;
   std::optional<int64_t> skip_footer;
   bool skip_first_row = false;
+  bool skip_bad_lines = false;
+  bool pad_short_lines = false;
   std::optional<std::string> sheet;
   std::optional<std::string> records;
   std::optional<std::string> decimal;
@@ -53,6 +55,10 @@ struct ReadOptions {
     field(self.skip, {"skip", "Skip this many lines at the top."});
     field(self.skip_footer, {"skip_footer", "Skip this many lines at the end."});
     field(self.skip_first_row, {"skip_first_row", "Skip the first row below the header."});
+    field(self.skip_bad_lines,
+          {"skip_bad_lines", "Skip lines that do not fit the header, and say which."});
+    field(self.pad_short_lines,
+          {"pad_short_lines", "Read the cells that a short line lacks as blank."});
     field(self.sheet, {"sheet", "The workbook sheet to read, by name or number.", 0, "SHEET"});
     field(self.records, {"records", "The dotted path to a JSON file's records.", 0, "PATH"});
     field(self.decimal, {"decimal", "The decimal mark: `.` or `,`.", 0, "MARK"});

@@ -62,6 +62,7 @@ using RawStream = std::move_only_function<Task<RawBlock>()>;
 struct SourceContext {
   const ReadOptions& options;
   const Columns& known;  // Help to find the header, and say which nested fields are whole json.
+  bool had_no_header = false;  // Whether the dataset's last text file or workbook had none.
 };
 
 // Holds no open file between streams, since a load may have thousands of sources.
