@@ -41,7 +41,7 @@ void CheckOnePerRow(const duckdb::ParsedExpression& expression, std::string_view
 
 class Planner {
  public:
-  explicit Planner(EditPlan& plan) : plan_(plan), guard_(plan.statement.sql) {}
+  explicit Planner(EditPlan& plan) : plan_(plan), guard_(plan.statement) {}
 
   void Plan(duckdb::SQLStatement& tree) {
     switch (tree.type) {

@@ -160,6 +160,11 @@ Error UnknownColumn(std::string_view name, std::optional<size_t> position,
                  std::move(hint));
 }
 
+Error TooIntricate() {
+  return Refusal("sql_too_deep", "The SQL would take too long to plan.",
+                 "Nest fewer CTEs, subqueries and calls, or use fewer CTEs.");
+}
+
 Error TooDeep() {
   return Refusal("sql_too_deep",
                  fmt::format("The SQL is nested over {} levels deep.", limits::kSqlDepth),

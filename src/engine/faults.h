@@ -32,6 +32,8 @@ Error Explain(const Fault& fault, const FaultContext& context);
 Error UnknownColumn(std::string_view name, std::optional<size_t> position,
                     const FaultContext& context);
 
+// Each is `sql_too_deep`.
 Error TooDeep();
+Error TooIntricate();
 
 }  // namespace varve::engine

@@ -97,6 +97,11 @@ constexpr std::string_view kUnnesting = " generate_subscripts regexp_split_to_ta
 
 constexpr std::string_view kTables = " generate_series json_each json_tree range unnest ";
 
+// Macros that use an argument more than once.
+constexpr std::string_view kRepeating =
+    " array_pop_back fmod json_group_array json_group_object map_contains_entry nullif round_even"
+    " roundbankers split_part wavg weighted_avg ";
+
 constexpr std::array<std::pair<std::string_view, FunctionKind>, 5> kLists = {{
     {kOperators, FunctionKind::kScalar},
     {kScalars, FunctionKind::kScalar},
@@ -123,6 +128,8 @@ std::vector<std::string> FunctionNames() {
                            Trim(kUnnesting)),
                ' ');
 }
+
+bool RepeatsArguments(std::string_view name) { return Holds(kRepeating, name); }
 
 bool IsTableFunction(std::string_view name) { return Holds(kTables, name); }
 

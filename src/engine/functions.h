@@ -19,6 +19,9 @@ enum class FunctionKind {
 std::optional<FunctionKind> FindFunction(std::string_view name);
 std::vector<std::string> FunctionNames();
 
+// Whether DuckDB plans several copies of an argument, so that nested calls multiply.
+bool RepeatsArguments(std::string_view name);
+
 // For calls in FROM.
 bool IsTableFunction(std::string_view name);
 std::vector<std::string> TableFunctionNames();

@@ -17,7 +17,6 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "engine/functions.h"
-#include "engine/parse.h"
 #include "engine/sql_text.h"
 
 namespace varve::engine {
@@ -26,8 +25,10 @@ namespace {
 using duckdb::ExpressionClass;
 using duckdb::QueryNodeType;
 using duckdb::StatementType;
-using duckdb::StringUtil;
 using duckdb::TableReferenceType;
+
+// The most expressions that DuckDB may have to plan, counting each time that it repeats one.
+constexpr size_t kPlannedExpressions = 5 * limits::kSqlCharacters;
 
 constexpr std::string_view kLoadFirst = "To query a file, load it first with `varve load`.";
 
@@ -45,21 +46,50 @@ bool HasStar(const duckdb::ParsedExpression& expression) {
          std::ranges::any_of(Operands(expression), [](auto* child) { return HasStar(*child); });
 }
 
-void NameComputedColumns(duckdb::SelectNode& select) {
+std::optional<size_t> AnyPosition(const duckdb::ParsedExpression& expression) {
+  std::optional<size_t> position = Position(expression.GetQueryLocation());
+  for (const auto* operand : Operands(expression)) {
+    if (!position) position = AnyPosition(*operand);
+  }
+  return position;
+}
+
+// The column as the person wrote it, on one line. Failing that, as DuckDB prints it.
+std::string NameOf(const duckdb::ParsedExpression& column, const Statement& statement) {
+  const size_t at = AnyPosition(column).value_or(statement.sql.size());
+  const auto extent = std::ranges::find_if(statement.selected_columns,
+                                           [&](Extent e) { return e.begin <= at && at < e.end; });
+  if (extent == statement.selected_columns.end()) return column.ToString();
+  std::string name;
+  for (const char c :
+       std::string_view(statement.sql).substr(0, extent->end).substr(extent->begin)) {
+    const bool blank = static_cast<unsigned char>(c) <= ' ';
+    if (!blank || !name.ends_with(' ')) name += blank ? ' ' : c;
+  }
+  return name.contains("--") || name.contains("/*") ? column.ToString() : std::string(Trim(name));
+}
+
+void NameComputedColumns(duckdb::SelectNode& select, const Statement& statement) {
+  if (select.select_list.size() > limits::kColumns) {
+    throw Refusal("sql_too_long",
+                  fmt::format("A SELECT lists over {} columns.", Grouped(limits::kColumns)),
+                  "Select fewer.");
+  }
   for (Expression& column : select.select_list) {
     const ExpressionClass kind = column->GetExpressionClass();
     if (column->HasAlias() || kind == ExpressionClass::COLUMN_REF ||
         kind == ExpressionClass::POSITIONAL_REFERENCE || HasStar(*column)) {
       continue;
     }
-    std::string name = column->ToString();
-    name = StringUtil::Replace(std::move(name), "count_star()", "count(*)");
-    name = StringUtil::Replace(std::move(name), "CAST('t' AS BOOLEAN)", "true");
-    name = StringUtil::Replace(std::move(name), "CAST('f' AS BOOLEAN)", "false");
-    std::erase(name, '"');
-    if (name.starts_with(DEFAULT_SCHEMA ".")) name.erase(0, name.find('.') + 1);
-    column->SetAlias(Shorten(name, limits::kColumnNameLength));
+    column->SetAlias(Shorten(NameOf(*column, statement), limits::kColumnNameLength));
   }
+}
+
+// About how many times DuckDB plans what is inside this expression.
+size_t Repeats(const duckdb::ParsedExpression& expression) {
+  if (expression.GetExpressionClass() == ExpressionClass::SUBQUERY) return 2;
+  if (expression.GetExpressionClass() != ExpressionClass::FUNCTION) return 1;
+  return RepeatsArguments(expression.Cast<duckdb::FunctionExpression>().function_name) ? 4 : 1;
 }
 
 }  // namespace
@@ -69,7 +99,7 @@ void Guard::VisitQuery(Query& query) {
   const size_t outer_ctes = ctes_in_scope_.size();
   EnterCtes(query->cte_map);
   if (query->type == QueryNodeType::SELECT_NODE) {
-    NameComputedColumns(query->Cast<duckdb::SelectNode>());
+    NameComputedColumns(query->Cast<duckdb::SelectNode>(), statement_);
   }
   WalkBody(*query);
   ctes_in_scope_.resize(outer_ctes);
@@ -182,7 +212,11 @@ void Guard::VisitExpression(Expression& expression) {
     default:
       break;
   }
+  planned_ += repeats_;
+  if (planned_ > kPlannedExpressions) throw TooIntricate();
+  const size_t outer_repeats = std::exchange(repeats_, repeats_ * Repeats(*expression));
   WalkExpression(*expression);
+  repeats_ = outer_repeats;
 }
 
 void Guard::CheckCall(duckdb::FunctionExpression& call) {
@@ -203,7 +237,7 @@ void Guard::CheckFunction(const std::string& name, duckdb::optional_idx location
   if (FindFunction(name)) return;
   throw Refusal("sql_not_allowed",
                 fmt::format("The function {}{} is unknown or not allowed.", Shorten(name),
-                            Where(sql_, Position(location))),
+                            Where(statement_.sql, Position(location))),
                 Suggestion(name, FunctionNames()) +
                     "DuckDB's functions work, but for those that touch files, settings or "
                     "catalogs.");
@@ -217,9 +251,10 @@ void Guard::CheckPublic(std::string_view name, duckdb::optional_idx location) co
 
 Error Guard::NotAllowed(std::string_view what, duckdb::optional_idx location,
                         std::string hint) const {
-  return Refusal("sql_not_allowed",
-                 fmt::format("{}{} is not allowed.", what, Where(sql_, Position(location))),
-                 std::move(hint));
+  return Refusal(
+      "sql_not_allowed",
+      fmt::format("{}{} is not allowed.", what, Where(statement_.sql, Position(location))),
+      std::move(hint));
 }
 
 Error WrongStatement(const duckdb::SQLStatement& statement) {

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/parse.h"
 #include "engine/tree.h"
 
 namespace duckdb {
@@ -20,10 +21,10 @@ namespace varve::engine {
 //  - A CTE has a private name, as has each reference that is in its scope. Every other table is a
 //    dataset, in lowercase. Both have an alias.
 //  - CTEs are in `cte_map` alone, without the parser's copies.
-//  - A computed column has an alias, so that later rewriting does not show in its name.
+//  - A computed column has its own text as its alias, so that no rewriting shows in its name.
 class Guard : public TreeVisitor {
  public:
-  explicit Guard(std::string_view sql) : sql_(sql) {}
+  explicit Guard(const Statement& statement) : statement_(statement) {}
 
   void VisitQuery(Query& query) override;
   void VisitTable(Table& table) override;
@@ -45,10 +46,12 @@ class Guard : public TreeVisitor {
   void CheckPublic(std::string_view name, duckdb::optional_idx location) const;
   Error NotAllowed(std::string_view what, duckdb::optional_idx location, std::string hint) const;
 
-  std::string_view sql_;
+  const Statement& statement_;
   std::vector<Cte> ctes_in_scope_;
   size_t ctes_met_ = 0;
   std::vector<std::string> tables_;
+  size_t repeats_ = 1;  // How often the expression in hand will be planned.
+  size_t planned_ = 0;
 };
 
 // The refusal for a statement of the wrong kind. It names the command that would take it.

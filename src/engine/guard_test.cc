@@ -153,6 +153,7 @@ TEST_F(GuardTest, BoundsLengthAndDepth) {
   const std::string longest = "SELECT '" + Repeat("é", limits::kSqlCharacters - 9) + "'";
   EXPECT_EQ(Verdict(longest), "reads ");
   EXPECT_THAT(Verdict(longest + " "), StartsWith("sql_too_long: "));
+  EXPECT_THAT(Verdict("SELECT 1" + Repeat(",1", limits::kColumns)), StartsWith("sql_too_long: "));
   for (const std::string& sql : {
            "SELECT " + Repeat("(", 20'000) + "1" + Repeat(")", 20'000),
            "SELECT 1" + Repeat("+1", 20'000),
@@ -165,11 +166,17 @@ TEST_F(GuardTest, BoundsLengthAndDepth) {
            "SELECT 1" + Repeat(" UNION SELECT 1", 3'000),
            "FROM a" + Repeat(",a", 20'000),
            "FROM a" + Repeat(" CROSS JOIN a", 3'000),
+           "SELECT " + Repeat("(SELECT ", 30) + "1" + Repeat(")", 30),
+           "SELECT " + Repeat("nullif(", 30) + "1" + Repeat(", 2)", 30),
+           "SELECT " + Repeat("CASE ", 30) + "1" + Repeat(" WHEN 1 THEN 1 WHEN 2 THEN 2 END", 30),
            Repeat("WITH a AS (", 30) + "SELECT 1" + Repeat(") FROM a", 30),
        }) {
     EXPECT_THAT(Verdict(sql), StartsWith("sql_too_deep: ")) << sql.substr(0, 40);
   }
   EXPECT_EQ(Ask("SELECT 1" + Repeat("+1", 400) + " AS n"), "n; 401");
+  EXPECT_EQ(Ask("SELECT n: " + Repeat("CASE 0 WHEN 1 THEN 1 WHEN 2 THEN 2 ELSE ", 100) + "3" +
+                Repeat(" END", 100)),
+            "n; 3");
   EXPECT_EQ(Ask(Repeat("FROM (", 100) + "SELECT 1 AS n" + Repeat(")", 100)), "n; 1");
   EXPECT_EQ(Ask(Repeat("WITH a AS (", 5) + "SELECT 1 AS n" + Repeat(") FROM a", 5)), "n; 1");
 }

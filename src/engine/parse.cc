@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <duckdb/common/error_data.hpp>
 #include <duckdb/parser/parser.hpp>
-#include <span>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -13,22 +12,6 @@
 
 namespace varve::engine {
 namespace {
-
-// Legal inside an SQL name, and never part of a column's.
-constexpr char kDotStandIn = '$';
-
-// The parser copies each CTE once for every other in its WITH, at every level of nesting. This
-// bounds the tokens in all those copies.
-constexpr size_t kExpandedTokens = 40 * limits::kSqlCharacters;
-
-struct Token {
-  size_t start = 0;
-  std::string text;  // A bare word in lowercase, or else the first character.
-  bool is_word = false;
-
-  bool Opens() const { return text == "(" || text == "[" || text == "{"; }
-  bool Closes() const { return text == ")" || text == "]" || text == "}"; }
-};
 
 bool IsWordCharacter(char c) {
   return duckdb::StringUtil::CharacterIsAlphaNumeric(c) || c == '_' || (c & 0x80) != 0;
@@ -61,68 +44,6 @@ void CheckText(std::string_view sql) {
   }
 }
 
-// Refuses, before the parser spends time and memory on them, deep brackets and too many CTEs.
-void CheckNesting(std::span<const Token> tokens) {
-  struct Bracket {
-    bool is_cte = false;
-    size_t tokens = 0;
-    size_t ctes = 0;
-    size_t cte_tokens = 0;
-
-    size_t Expanded() const { return tokens + cte_tokens * (ctes + 4); }
-  };
-  std::vector<Bracket> open(1);
-  std::string_view previous;
-  for (const Token& token : tokens) {
-    ++open.back().tokens;
-    if (token.Opens()) {
-      if (open.size() > limits::kSqlDepth) throw TooDeep();
-      open.push_back({.is_cte = previous == "as" || previous == "materialized"});
-    } else if (token.Closes() && open.size() > 1) {
-      const Bracket closed = open.back();
-      open.pop_back();
-      open.back().ctes += closed.is_cte ? 1 : 0;
-      (closed.is_cte ? open.back().cte_tokens : open.back().tokens) += closed.Expanded();
-    }
-    if (open.back().Expanded() > kExpandedTokens) {
-      throw Refusal("sql_too_deep", "The SQL has too many CTEs, or too many inside one another.",
-                    "Use fewer, side by side in one WITH.");
-    }
-    previous = token.text;
-  }
-}
-
-// Joins the dotted names in the lists where the grammar wants plain ones. No position moves.
-void JoinListedNames(std::span<const Token> tokens, std::string& sql) {
-  const auto text = [&](size_t i) -> std::string_view {
-    return i < tokens.size() ? tokens[i].text : std::string_view();
-  };
-  int depth = 0;
-  bool after_set = false;
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    depth += (tokens[i].Opens() ? 1 : 0) - (tokens[i].Closes() ? 1 : 0);
-    after_set = after_set || (depth == 0 && text(i) == "set");
-    const bool assigns = after_set && depth == 0 && (text(i) == "set" || text(i) == ",");
-    const bool bracketed = text(i + 1) == "(";
-    const bool lists = text(i) == "using" || text(i) == "insert" || text(i - 1) == "into" ||
-                       (text(i - 1) == "as" && text(i - 3) == "into");
-    if (!assigns && !(bracketed && lists)) continue;
-
-    const size_t first = i + (bracketed ? 2 : 1);
-    size_t end = first;
-    const auto is_name = [&](size_t at) {
-      return at < tokens.size() && (tokens[at].is_word || text(at) == "\"");
-    };
-    while (is_name(end) && (text(end + 1) == "." || (bracketed && text(end + 1) == ","))) end += 2;
-    if (!is_name(end) || text(end + 1) != (bracketed ? ")" : "=")) continue;
-    for (size_t dot = first + 1; dot < end; dot += 2) {
-      if (text(dot) == "." && tokens[dot - 1].is_word && tokens[dot + 1].is_word) {
-        sql[tokens[dot].start] = kDotStandIn;
-      }
-    }
-  }
-}
-
 // The grammar counts its errors' positions in characters, and all else counts in bytes.
 size_t ByteOfCharacter(std::string_view sql, size_t character) {
   for (size_t at = 0; at < sql.size(); ++at) {
@@ -131,8 +52,8 @@ size_t ByteOfCharacter(std::string_view sql, size_t character) {
   return sql.size();
 }
 
-duckdb::vector<duckdb::unique_ptr<duckdb::SQLStatement>> ParseAll(const std::string& sql) {
-  const std::vector<Token> tokens = Tokens(sql);
+duckdb::vector<duckdb::unique_ptr<duckdb::SQLStatement>> ParseAll(const std::string& sql,
+                                                                  std::span<const Token> tokens) {
   CheckNesting(tokens);
   std::string joined = sql;
   JoinListedNames(tokens, joined);
@@ -159,7 +80,9 @@ Statement Parse(std::string_view sql) {
   if (std::string plain; duckdb::Parser::StripUnicodeSpaces(statement.sql, plain)) {
     statement.sql = std::move(plain);
   }
-  auto trees = ParseAll(statement.sql);
+  const std::vector<Token> tokens = Tokens(statement.sql);
+  auto trees = ParseAll(statement.sql, tokens);
+  statement.selected_columns = SelectedColumns(tokens, statement.sql.size());
   if (trees.empty()) {
     throw Refusal("bad_sql", "The SQL is empty.", "Write a statement, such as SELECT * FROM name.");
   }
@@ -177,11 +100,6 @@ Statement Parse(std::string_view sql) {
   }
   std::ranges::sort(statement.parameters);
   return statement;
-}
-
-std::string ListedName(std::string name) {
-  std::ranges::replace(name, kDotStandIn, '.');
-  return name;
 }
 
 }  // namespace varve::engine

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/tokens.h"
 #include "engine/tree.h"
 
 namespace varve::engine {
@@ -13,14 +14,11 @@ struct Statement {
   std::string sql;  // What the tree's positions count in.
   duckdb::unique_ptr<duckdb::SQLStatement> tree;
   std::vector<std::string> parameters;  // Their names, or "1", "2" and so on.
+  std::vector<Extent> selected_columns;
 };
 
 // Refuses with `bad_sql` what does not parse, with `sql_not_allowed` several statements, and with
 // `sql_too_long` or `sql_too_deep` what passes a limit.
 Statement Parse(std::string_view sql);
-
-// The grammar takes no dots in the column lists of SET, INSERT and USING, so there the tree has a
-// stand-in for each. This gives the name as it was written.
-std::string ListedName(std::string name);
 
 }  // namespace varve::engine

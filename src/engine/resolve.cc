@@ -18,6 +18,7 @@
 #include <duckdb/parser/tableref/joinref.hpp>
 #include <duckdb/parser/tableref/pivotref.hpp>
 
+#include "base/names.h"
 #include "base/text.h"
 #include "engine/column_names.h"
 #include "engine/parameters.h"
@@ -94,8 +95,11 @@ class NameCollector : public TreeVisitor {
   }
 
   void VisitExpression(Expression& expression) override {
-    // A made-up alias, such as sum(a), is no name to suggest.
-    if (!expression->GetAlias().contains('(')) declared_.push_back(expression->GetAlias());
+    // The guard's aliases, such as sum(a), are no names to suggest.
+    if (IsColumnName(expression->GetAlias()) ||
+        std::ranges::contains(kSessionWords, Lower(expression->GetAlias()))) {
+      declared_.push_back(expression->GetAlias());
+    }
     if (expression->GetExpressionClass() == ExpressionClass::LAMBDA) {
       std::string unused;
       for (const auto& parameter :

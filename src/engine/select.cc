@@ -21,7 +21,7 @@ Select::Select(std::string_view sql) : parsed_(std::make_unique<Parsed>(Parse(sq
   if (statement.tree->type != duckdb::StatementType::SELECT_STATEMENT) {
     throw WrongStatement(*statement.tree);
   }
-  Guard guard(statement.sql);
+  Guard guard(statement);
   guard.VisitQuery(parsed_->query());
   parsed_->tables = guard.tables();
 }

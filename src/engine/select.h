@@ -31,17 +31,20 @@ class Answer {
  public:
   virtual ~Answer() = default;
 
-  // Names and types. Each of DuckDB's types comes as the nearest of ours that loses nothing.
+  // Names and types. A repeated name gets a number: id, id_2. Each of DuckDB's types comes as the
+  // nearest of ours that loses nothing; docs/sql.md lists them.
   virtual const Columns& columns() const = 0;
 
-  // Null at the end. An error met while running is refused with `query_failed`.
+  // Null at the end. An error met while running is refused with `query_failed`, here or already
+  // by Run.
   virtual Batch Next() = 0;
 };
 
 class Select {
  public:
   // Refuses with `bad_sql` what does not parse, saying where. Refuses with `sql_not_allowed`
-  // anything but exactly one SELECT of listed node kinds and functions.
+  // anything but exactly one SELECT of listed node kinds and functions, and with `sql_too_long`
+  // or `sql_too_deep` what passes a limit.
   explicit Select(std::string_view sql);
   Select(Select&&) noexcept;
   ~Select();

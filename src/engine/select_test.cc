@@ -84,11 +84,16 @@ TEST_F(SelectTest, AnswersOrdinaryAnalytics) {
 
 TEST_F(SelectTest, NamesColumnsAsAPersonWould) {
   ExpectAnswers({
-      {"SELECT count(*), sum(id), max(ID) + 1 FROM orders",
-       "count(*),sum(id),(max(ID) + 1); 3,6,4"},
+      {"SELECT count(*), sum(id), max(ID) + 1 FROM orders", "count(*),sum(id),max(ID) + 1; 3,6,4"},
       {"SELECT max(properties.mag) FROM quakes", "max(properties.mag); 4.5"},
       {"WITH c AS (SELECT 1 a) SELECT (SELECT a FROM c), true", "(SELECT a FROM c),true; 1,true"},
       {"SELECT a.ID, b.id FROM orders a, quakes b ORDER BY ALL LIMIT 1", "id,id_2; 1,a"},
+      {"SELECT DISTINCT ON (id) item LIKE\n  'i%', [id], id IS DISTINCT FROM 1 FROM orders WHERE "
+       "id = 2",
+       "item LIKE 'i%',[id],id IS DISTINCT FROM 1; true,[2],true"},
+      {"FROM (FROM orders SELECT ALL mode() WITHIN GROUP (ORDER BY trim('é')), -1.50,);",
+       "mode() WITHIN GROUP (ORDER BY trim('é')),-1.50; é,-1.50"},
+      {"SELECT abs(1) -- why", "abs(1); 1"},
       {"SELECT max(COLUMNS('i')) FROM orders", "id,item,price; 3,pen,4.00"},
   });
 }
@@ -251,6 +256,24 @@ TEST_F(SelectTest, StreamsLargeBatchesAndStopsEarly) {
   EXPECT_EQ(CellText(*answer->Next()->column(0), 0, Type::kInt64), "32768");
   EXPECT_EQ(answer->Next(), nullptr);
   EXPECT_EQ(answer->Next(), nullptr);
+}
+
+TEST_F(SelectTest, SpillsToAPrivateFolderOnlyWhenItMust) {
+  const ScratchFolder temporary;
+  const Setting folder("TMPDIR", temporary.path().c_str());
+  const Setting megabytes("SLURM_MEM_PER_NODE",
+                          "160");  // DuckDB takes it for the machine's memory.
+  auto answer = Select("FROM orders ORDER BY item").Run(bindings(), {});
+  EXPECT_TRUE(std::filesystem::is_empty(temporary.path()));
+
+  answer = Select("SELECT range, repeat('x', 100) || range FROM range(1000000) ORDER BY 1 DESC")
+               .Run({}, {});
+  EXPECT_EQ(CellText(*answer->Next()->column(0), 0, Type::kInt64), "999999");
+  ASSERT_FALSE(std::filesystem::is_empty(temporary.path()));
+  EXPECT_EQ(std::filesystem::directory_iterator(temporary.path())->status().permissions(),
+            std::filesystem::perms::owner_all);
+  answer.reset();
+  EXPECT_TRUE(std::filesystem::is_empty(temporary.path()));
 }
 
 TEST_F(SelectTest, BindsParameters) {
