@@ -17,8 +17,8 @@ constexpr int64_t kMostRuns = 16;
 constexpr size_t kMostCompressedBytes = size_t{64} * 1024;
 constexpr int kInt64Digits = 18;
 
-// The most that snappy may leave. Text has to do better, since packing its lengths saves nearly
-// four bytes a value at no cost.
+// The most that snappy may leave. Text has to do better: on codes and hashes snappy is at its
+// slowest, and would take a third of the time that a file needs.
 constexpr double kNumbersWorthCompressing = 7.0 / 8;
 constexpr double kTextWorthCompressing = 2.0 / 3;
 
@@ -122,11 +122,10 @@ Encoding ChooseEncoding(std::span<const Array> arrays, const Type& type) {
     if (bits <= 6 * std::min<int>(8, values.front().size())) return Encoding::kDifferences;
   }
   if (repeats) return Encoding::kDictionary;
-  const double share = CompressedShare(values);
-  if (arrays.front()->type()->byte_width() <= 0) {
-    return share <= kTextWorthCompressing ? Encoding::kCompressed : Encoding::kPackedLengths;
-  }
-  return share <= kNumbersWorthCompressing ? Encoding::kCompressed : Encoding::kPlain;
+  const bool is_text = arrays.front()->type()->byte_width() <= 0;
+  return CompressedShare(values) <= (is_text ? kTextWorthCompressing : kNumbersWorthCompressing)
+             ? Encoding::kCompressed
+             : Encoding::kPlain;
 }
 
 }  // namespace varve::delta

@@ -1,7 +1,8 @@
 // Choosing how Parquet stores a column, from a sample of its values.
 //
 // Building a dictionary is the dearest step of writing, and compressing the next, so each is done
-// only where it pays. Every choice is one that Spark, Trino, DuckDB and delta-rs read.
+// only where it pays. Every choice is one that Spark, Trino, DuckDB and delta-rs read. That rules
+// out DELTA_LENGTH_BYTE_ARRAY for text, which Spark 3.5 misreads.
 #pragma once
 
 #include <span>
@@ -11,10 +12,9 @@
 namespace varve::delta {
 
 enum class Encoding {
-  kDictionary,     // Few distinct values.
-  kDifferences,    // Integers that lie close to their neighbours: DELTA_BINARY_PACKED.
-  kCompressed,     // Plain values that snappy makes smaller.
-  kPackedLengths,  // Text that snappy does little for: DELTA_LENGTH_BYTE_ARRAY.
+  kDictionary,   // Few distinct values.
+  kDifferences,  // Integers that lie close to their neighbours: DELTA_BINARY_PACKED.
+  kCompressed,   // Plain values that snappy makes smaller.
   kPlain,
 };
 

@@ -25,10 +25,7 @@ void SetLayout(const std::string& name, const ColumnLayout& column,
   if (column.encoding == Encoding::kDifferences) {
     properties.encoding(name, parquet::Encoding::DELTA_BINARY_PACKED);
   }
-  if (column.encoding == Encoding::kPackedLengths) {
-    properties.encoding(name, parquet::Encoding::DELTA_LENGTH_BYTE_ARRAY);
-  }
-  if (column.encoding == Encoding::kPlain || column.encoding == Encoding::kPackedLengths) {
+  if (column.encoding == Encoding::kPlain) {
     properties.compression(name, parquet::Compression::UNCOMPRESSED);
   }
 }
