@@ -1,0 +1,45 @@
+#include "catalog/catalog.h"
+
+#include <utility>
+
+#include "catalog/migrations.h"
+#include "catalog/sqlite.h"
+
+namespace varve::catalog {
+
+Catalog::Catalog(Connect connect)
+    : connect_(std::move(connect)), database_(connect_(false)), established_(database_ != nullptr) {
+  if (!established_) database_ = OpenSqliteInMemory();
+  Migrate(*database_);
+}
+
+void Catalog::Establish() {
+  if (established_) return;
+  std::unique_ptr<Database> database = connect_(true);
+  Migrate(*database);
+  database_ = std::move(database);
+  established_ = true;
+}
+
+std::vector<Row> Catalog::Run(std::string_view sql, const std::vector<Value>& parameters) {
+  return database_->Run(sql, parameters);
+}
+
+void Catalog::Transact(const std::function<void()>& work) {
+  if (std::exchange(in_transaction_, true)) return work();
+  try {
+    database_->Transact(work);
+  } catch (...) {
+    in_transaction_ = false;
+    throw;
+  }
+  in_transaction_ = false;
+}
+
+Catalog::Connect SqliteFile(std::filesystem::path file) {
+  return [file = std::move(file)](bool create) {
+    return create || std::filesystem::exists(file) ? OpenSqlite(file) : nullptr;
+  };
+}
+
+}  // namespace varve::catalog

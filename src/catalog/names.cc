@@ -1,0 +1,92 @@
+#include "catalog/names.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+
+namespace varve::catalog {
+namespace {
+
+std::vector<Entry> Select(Catalog& catalog, std::string_view rest, const Value& parameter) {
+  std::vector<Entry> entries;
+  const std::string sql =
+      fmt::format("SELECT id, name, kind, state, owner, created_at, purge_at FROM names {}", rest);
+  for (const Row& row : catalog.Run(sql, {parameter})) {
+    entries.push_back({
+        .id = row.Text(0),
+        .name = DatasetName::Parse(row.Text(1)),
+        .kind = ToEnum<Kind>(row.Text(2)),
+        .state = ToEnum<State>(row.Text(3)),
+        .owner = row.Text(4),
+        .created_at = {row.Integer(5)},
+        .purge_at = row.IsNull(6) ? std::nullopt : std::optional(Instant{row.Integer(6)}),
+    });
+  }
+  return entries;
+}
+
+std::optional<Entry> First(std::vector<Entry> entries) {
+  if (entries.empty()) return std::nullopt;
+  return std::move(entries.front());
+}
+
+}  // namespace
+
+std::optional<Entry> FindByName(Catalog& catalog, std::string_view name) {
+  return First(
+      Select(catalog, "WHERE name = $1 AND state IN ('live', 'trashed')", std::string(name)));
+}
+
+std::optional<Entry> FindById(Catalog& catalog, const std::string& id) {
+  return First(Select(catalog, "WHERE id = $1", id));
+}
+
+Entry RequireLive(Catalog& catalog, std::string_view name) {
+  std::optional<Entry> entry = FindByName(catalog, name);
+  if (entry && entry->state == State::kLive) return std::move(*entry);
+  if (entry) {
+    throw Refusal("trashed", fmt::format("{} is in the trash, and keeps its name there.", name),
+                  fmt::format("Bring it back with `varve untrash {0}`, or end it and free the name "
+                              "with `varve purge {0}`.",
+                              name));
+  }
+  std::vector<std::string> names;
+  for (const Entry& live : ListEntries(catalog, State::kLive)) names.push_back(live.name.ToString());
+  throw Refusal("not_found", fmt::format("There is no dataset called {}.", Shorten(name)),
+                names.empty() ? "This workspace is empty. Check -w, or start with `varve load`."
+                              : Suggestion(name, names) + "`varve list` shows the datasets.");
+}
+
+std::vector<Entry> ListEntries(Catalog& catalog, State state) {
+  return Select(catalog, "WHERE state = $1 ORDER BY name", ToValue(state));
+}
+
+void AddEntry(Catalog& catalog, const Entry& entry) {
+  catalog.Establish();
+  catalog.Run("INSERT INTO names VALUES ($1, $2, $3, $4, $5, $6, NULL)",
+              {entry.id, entry.name.ToString(), ToValue(entry.kind), ToValue(State::kCreating),
+               entry.owner, entry.created_at.micros});
+}
+
+bool Activate(Catalog& catalog, const Entry& entry) {
+  bool won = false;
+  catalog.Transact([&] {
+    won = !FindByName(catalog, entry.name.ToString()) && MoveEntry(catalog, entry, State::kLive);
+  });
+  return won;
+}
+
+bool MoveEntry(Catalog& catalog, const Entry& entry, State to, std::optional<Instant> purge_at) {
+  return !catalog
+              .Run("UPDATE names SET state = $1, purge_at = $2 WHERE id = $3 AND state = $4 "
+                   "RETURNING id",
+                   {ToValue(to), purge_at ? Value(purge_at->micros) : Value(), entry.id,
+                    ToValue(entry.state)})
+              .empty();
+}
+
+void RemoveEntry(Catalog& catalog, const std::string& id) {
+  catalog.Run("DELETE FROM names WHERE id = $1", {id});
+}
+
+}  // namespace varve::catalog

@@ -1,0 +1,121 @@
+#include "catalog/sqlite.h"
+
+#include <fmt/format.h>
+#include <sqlite3.h>
+
+#include "base/error.h"
+#include "base/file.h"
+
+namespace varve::catalog {
+namespace {
+
+constexpr int kLockWaitMs = 60'000;
+constexpr int kRetryMs = 5;
+
+Value ReadValue(sqlite3_stmt* statement, int column) {
+  switch (sqlite3_column_type(statement, column)) {
+    case SQLITE_NULL:
+      return {};
+    case SQLITE_INTEGER:
+      return sqlite3_column_int64(statement, column);
+    default:
+      const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(statement, column));
+      return std::string(text, sqlite3_column_bytes(statement, column));
+  }
+}
+
+// SQLite numbers $1 and $2 in order of appearance, so they are bound by name.
+int Bind(sqlite3_stmt* statement, size_t number, const Value& value) {
+  const int index = sqlite3_bind_parameter_index(statement, fmt::format("${}", number).c_str());
+  if (const auto* integer = std::get_if<int64_t>(&value)) {
+    return sqlite3_bind_int64(statement, index, *integer);
+  }
+  if (const auto* text = std::get_if<std::string>(&value)) {
+    return sqlite3_bind_text64(statement, index, text->data(), text->size(), nullptr, SQLITE_UTF8);
+  }
+  return sqlite3_bind_null(statement, index);
+}
+
+class Sqlite final : public Database {
+ public:
+  explicit Sqlite(std::string path) : path_(std::move(path)) {
+    sqlite3* opened = nullptr;
+    const int status = sqlite3_open(path_.c_str(), &opened);
+    connection_.reset(opened);
+    Check(status);
+    sqlite3_busy_timeout(opened, kLockWaitMs);
+    UseWriteAheadLog();
+    Check(Execute("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON"));
+  }
+
+  std::vector<Row> Run(std::string_view sql, const std::vector<Value>& parameters) override {
+    sqlite3_stmt* prepared = nullptr;
+    Check(sqlite3_prepare_v2(connection_.get(), sql.data(), static_cast<int>(sql.size()), &prepared,
+                             nullptr));
+    const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(prepared, sqlite3_finalize);
+    for (size_t i = 0; i < parameters.size(); ++i) Check(Bind(prepared, i + 1, parameters[i]));
+    std::vector<Row> rows;
+    int status = SQLITE_OK;
+    while ((status = sqlite3_step(prepared)) == SQLITE_ROW) {
+      Row& row = rows.emplace_back();
+      for (int column = 0; column < sqlite3_column_count(prepared); ++column) {
+        row.values.push_back(ReadValue(prepared, column));
+      }
+    }
+    Check(status);
+    return rows;
+  }
+
+  void Transact(const std::function<void()>& work) override {
+    Check(Execute("BEGIN IMMEDIATE"));
+    try {
+      work();
+      Check(Execute("COMMIT"));
+    } catch (...) {
+      Execute("ROLLBACK");
+      throw;
+    }
+  }
+
+ private:
+  int Execute(const char* sql) {
+    return sqlite3_exec(connection_.get(), sql, nullptr, nullptr, nullptr);
+  }
+
+  // The one statement that does not wait for a lock by itself, when two processes make the file.
+  void UseWriteAheadLog() {
+    int status = SQLITE_BUSY;
+    for (int waited = 0; waited < kLockWaitMs; waited += sqlite3_sleep(kRetryMs)) {
+      status = Execute("PRAGMA journal_mode = WAL");
+      if (status != SQLITE_BUSY) break;
+    }
+    Check(status);
+  }
+
+  void Check(int status) const {
+    if (status == SQLITE_OK || status == SQLITE_DONE) return;
+    std::string message = fmt::format("Could not use the catalog at {}: {}.", path_,
+                                      sqlite3_errmsg(connection_.get()));
+    if (status == SQLITE_FULL) {
+      throw MachineFailure("disk_full", std::move(message), "Free some space and try again.");
+    }
+    throw MachineFailure("catalog_failed", std::move(message),
+                         status == SQLITE_CORRUPT || status == SQLITE_NOTADB
+                             ? "Put back that file from a backup. The tables do not depend on it."
+                             : "Check its permissions and the disk, then try again.");
+  }
+
+  std::string path_;
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_{nullptr, sqlite3_close};
+};
+
+}  // namespace
+
+std::unique_ptr<Database> OpenSqlite(const std::filesystem::path& file) {
+  MakeFolders(file.parent_path());
+  return std::make_unique<Sqlite>(std::filesystem::absolute(file));
+}
+
+std::unique_ptr<Database> OpenSqliteInMemory() { return std::make_unique<Sqlite>(":memory:"); }
+
+}  // namespace varve::catalog

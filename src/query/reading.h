@@ -1,0 +1,31 @@
+// What every answer says about the data that it read.
+#pragma once
+
+#include <optional>
+
+#include "base/clock.h"
+#include "base/fields.h"
+#include "base/versions.h"
+
+namespace varve::query {
+
+enum class Freshness { kUnknown, kUpToDate, kOutOfDate };
+constexpr auto Spellings(Freshness) { return Spelled("unknown", "up_to_date", "out_of_date"); }
+
+struct Reading {
+  Version version;
+  StructureVersion structure_version;
+  Freshness freshness = Freshness::kUnknown;
+  std::optional<Instant> as_of;
+  std::optional<int64_t> age_seconds;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.version, {"version", "The version of the data; 0 before the first load."});
+    field(self.structure_version, {"structure_version", "The version of the structure."});
+    field(self.freshness, {"freshness", "Whether the data is as recent as its refresh expects."});
+    field(self.as_of, {"as_of", "The moment that the data describes."});
+    field(self.age_seconds, {"age_seconds", "How long ago that was."});
+  }
+};
+
+}  // namespace varve::query

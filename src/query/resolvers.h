@@ -1,0 +1,56 @@
+// From the names in SQL to what this asker reads under each.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "access/principal.h"
+#include "catalog/names.h"
+#include "engine/select.h"
+#include "query/reading.h"
+
+namespace varve::query {
+
+struct Resolved {
+  engine::Binding binding;
+  Reading reading;
+};
+
+// Binds one kind of named thing, at the version, version name or moment in `at`, or as it is now.
+using Resolver = std::function<Resolved(const access::Principal&, const catalog::Entry&,
+                                        const std::optional<std::string>& at)>;
+
+// What a statement's names mean, besides what they are called.
+struct Scope {
+  std::optional<std::string> dataset;  // What the table `dataset` stands for.
+  std::map<std::string, std::string> at;
+};
+
+struct BoundNames {
+  engine::Bindings bindings;
+  std::map<std::string, Reading> readings;  // By real name.
+};
+
+class Resolvers {
+ public:
+  explicit Resolvers(catalog::Catalog& catalog) : catalog_(catalog) {}
+
+  void Register(catalog::Kind kind, Resolver resolver);
+
+  // Each thing is resolved once, so a statement sees one version of it. Refuses an unknown name
+  // with a suggestion, and a version given for something that the statement does not read.
+  BoundNames Bind(const access::Principal& asker, std::span<const std::string> tables,
+                  const Scope& scope) const;
+
+ private:
+  catalog::Catalog& catalog_;
+  std::map<catalog::Kind, Resolver> resolvers_;
+};
+
+// The name that `table` stands for.
+std::string RealName(std::string_view table, const Scope& scope);
+
+}  // namespace varve::query
