@@ -48,3 +48,7 @@ varve_layer(query varve_access varve_catalog varve_engine)
 varve_layer(datasets varve_query varve_delta varve_formats)
 varve_layer(operations varve_datasets)
 varve_layer(cli varve_operations)
+target_compile_definitions(varve_cli PRIVATE VARVE_VERSION="${PROJECT_VERSION}")
+
+add_executable(varve src/main.cc)
+target_link_libraries(varve PRIVATE varve_cli)

@@ -1,6 +1,7 @@
 #include "base/batch.h"
 
 #include <arrow/array/array_primitive.h>
+#include <arrow/array/builder_binary.h>
 #include <arrow/array/util.h>
 #include <arrow/compute/api_vector.h>
 #include <arrow/datum.h>
@@ -64,6 +65,12 @@ Batch MakeBatch(std::span<const Column> columns, std::vector<Array> arrays, int6
 
 Array NullArray(const Type& type, int64_t rows) {
   return Check(arrow::MakeArrayOfNull(ArrowType(type), rows));
+}
+
+Array TextArray(std::span<const std::string> values) {
+  arrow::StringBuilder builder;
+  for (const std::string& value : values) Check(builder.Append(value));
+  return Check(builder.Finish());
 }
 
 Batch TakeRows(const Batch& batch, std::span<const uint32_t> positions) {

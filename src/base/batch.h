@@ -37,6 +37,8 @@ Batch MakeBatch(std::span<const Column> columns, std::vector<Array> arrays, int6
 
 Array NullArray(const Type& type, int64_t rows);
 
+Array TextArray(std::span<const std::string> values);
+
 // The rows at these positions, in this order.
 Batch TakeRows(const Batch& batch, std::span<const uint32_t> positions);
 

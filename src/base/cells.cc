@@ -146,6 +146,7 @@ void AppendCellJson(const arrow::Array& array, int64_t row, const Type& type, st
 }
 
 Json CellJson(const arrow::Array& array, int64_t row, const Type& type) {
+  if (type == Type::kText && array.IsValid(row)) return BytesAt(array, row);
   std::string text;
   AppendCellJson(array, row, type, text);
   return Json::Parse(text, "A json value");

@@ -51,6 +51,11 @@ std::optional<CachedCommit> NewestCommit(Catalog& catalog, const std::string& da
   return SelectNewest(catalog, "", {dataset_id});
 }
 
+std::optional<CachedCommit> FindCommit(Catalog& catalog, const std::string& dataset_id,
+ LogVersion log_version) {
+  return SelectNewest(catalog, "AND log_version = $2", {dataset_id, log_version.value});
+}
+
 std::optional<CachedCommit> CommitAt(Catalog& catalog, const std::string& dataset_id,
                                      Instant moment) {
   return SelectNewest(catalog, "AND committed_at <= $2", {dataset_id, moment.micros});

@@ -31,6 +31,8 @@ void CacheCommit(Catalog& catalog, const std::string& dataset_id, const CachedCo
                  std::span<const Mark> marks);
 
 std::optional<CachedCommit> NewestCommit(Catalog& catalog, const std::string& dataset_id);
+std::optional<CachedCommit> FindCommit(Catalog& catalog, const std::string& dataset_id,
+ LogVersion log_version);
 std::optional<CachedCommit> CommitAt(Catalog& catalog, const std::string& dataset_id,
                                      Instant moment);
 std::optional<CachedCommit> NewestMarked(Catalog& catalog, const std::string& dataset_id,

@@ -29,8 +29,34 @@ std::map<std::string, std::optional<std::string>> VersionsWanted(
 
 }  // namespace
 
+engine::Parameters Statement::Parameters() const {
+  engine::Parameters values;
+  const std::string lower_sql = Lower(sql);
+  int position = 0;
+  for (const std::string& parameter : parameters) {
+    const size_t equals = parameter.find('=');
+    std::string name = parameter.substr(0, equals);
+    if (name.starts_with('$')) name.erase(0, 1);
+    // A value may hold an = of its own, so the statement decides whether a name was meant.
+    if (equals != std::string::npos && !name.empty() && lower_sql.contains("$" + Lower(name))) {
+      values[name] = parameter.substr(equals + 1);
+    } else {
+      values[std::to_string(++position)] = parameter;
+    }
+  }
+  return values;
+}
+
 void Resolvers::Register(catalog::Kind kind, Resolver resolver) {
   resolvers_[kind] = std::move(resolver);
+}
+
+catalog::Entry Resolvers::Find(const std::string& name) const {
+  if (name == kStandIn && !catalog::FindByName(catalog_, name)) {
+    throw Refusal("not_found", "The statement names `dataset`, and nothing says which one.",
+                  "Add --dataset NAME, or use the dataset's own name.");
+  }
+  return catalog::RequireLive(catalog_, name);
 }
 
 BoundNames Resolvers::Bind(const access::Principal& asker, std::span<const std::string> tables,
@@ -38,11 +64,7 @@ BoundNames Resolvers::Bind(const access::Principal& asker, std::span<const std::
   if (scope.dataset) catalog::RequireLive(catalog_, Lower(*scope.dataset));
   BoundNames bound;
   for (const auto& [name, at] : VersionsWanted(tables, scope)) {
-    if (name == kStandIn && !catalog::FindByName(catalog_, name)) {
-      throw Refusal("not_found", "The statement names `dataset`, and nothing says which one.",
-                    "Add --dataset NAME, or use the dataset's own name.");
-    }
-    const catalog::Entry entry = catalog::RequireLive(catalog_, name);
+    const catalog::Entry entry = Find(name);
     const Resolved resolved = resolvers_.at(entry.kind)(asker, entry, at);
     bound.readings[name] = resolved.reading;
     for (const std::string& table : tables) {

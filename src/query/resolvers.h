@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "access/principal.h"
 #include "catalog/names.h"
@@ -25,8 +26,26 @@ using Resolver = std::function<Resolved(const access::Principal&, const catalog:
 
 // What a statement's names mean, besides what they are called.
 struct Scope {
-  std::optional<std::string> dataset;  // What the table `dataset` stands for.
+  std::optional<std::string> dataset;
   std::map<std::string, std::string> at;
+};
+
+struct Statement {
+  std::string sql;
+  Scope scope;
+  std::vector<std::string> parameters;
+
+  // NAME=VALUE binds $NAME. Any other text binds the next of ? or $1, $2 and so on.
+  engine::Parameters Parameters() const;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.sql, {"sql", "The statement.", kPositional | kNeeded});
+    field(self.scope.dataset, {"dataset", "The dataset that `dataset` stands for.", 0, "NAME"});
+    field(self.scope.at,
+          {"at", "Read a dataset at a version, a version's name or a moment.", 0, "NAME=VERSION"});
+    field(self.parameters,
+          {"param", "A value for $NAME; without NAME=, for the next ? or $1.", 0, "NAME=VALUE"});
+  }
 };
 
 struct BoundNames {
@@ -40,8 +59,11 @@ class Resolvers {
 
   void Register(catalog::Kind kind, Resolver resolver);
 
-  // Each thing is resolved once, so a statement sees one version of it. Refuses an unknown name
-  // with a suggestion, and a version given for something that the statement does not read.
+  // Refuses an unknown name with a suggestion.
+  catalog::Entry Find(const std::string& name) const;
+
+  // Each thing is resolved once, so a statement sees one version of it. Refuses a version
+  // given for something that the statement does not read.
   BoundNames Bind(const access::Principal& asker, std::span<const std::string> tables,
                   const Scope& scope) const;
 

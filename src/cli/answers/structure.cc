@@ -1,0 +1,58 @@
+// How the answers of operations/structure.cc look.
+#include <fmt/format.h>
+
+#include "cli/present.h"
+#include "cli/terminal.h"
+
+namespace varve::cli {
+namespace {
+
+std::string PresentBody(const Json& proposal) {
+  std::string text = PresentLines("  ", proposal["changes"]) +
+                     PresentLines("Watch out: ", proposal["warnings"]) +
+                     PresentRelationships(proposal["relationships"]);
+  if (!proposal["reason"].is_null()) text += "Reason: " + Printable(proposal["reason"].text()) + "\n";
+  if (const Json& rejection = proposal["last_rejection"]; !rejection.is_null()) {
+    text += Printable(fmt::format("The proposal before it was rejected by {}: {}",
+                                  rejection["by"].text(), rejection["reason"].text())) +
+            "\n";
+  }
+  return text;
+}
+
+std::string PresentProposal(const Json& proposal) {
+  const std::string& dataset = proposal["dataset"].text();
+  const std::string& state = proposal["state"].text();
+  if (proposal["changes"].items().empty()) return dataset + " already has that structure.\n";
+  if (state == "approved") {
+    return fmt::format("{} now has structure version {}.\n{}", dataset,
+                       proposal["structure_version"].text(), PresentBody(proposal));
+  }
+  if (state == "waiting") {
+    return fmt::format("Proposal {0} for {1} is waiting.\n{2}`varve approve {1}` applies it.\n",
+                       proposal["number"].text(), dataset, PresentBody(proposal));
+  }
+  return fmt::format("Proposal {} for {} was {}.\n", proposal["number"].text(), dataset, state);
+}
+
+std::string PresentProposals(const Json& answer) {
+  std::string text;
+  for (const Json& proposal : answer["proposals"].items()) {
+    text += fmt::format("{}{} {}: {}, proposed by {} at {} UTC\n{}", text.empty() ? "" : "\n",
+                        proposal["dataset"].text(), proposal["number"].text(), proposal["state"].text(),
+                        Printable(proposal["author"].text()), Moment(proposal["proposed_at"]),
+                        PresentBody(proposal));
+  }
+  return text.empty() ? "There are no proposals.\n" : text;
+}
+
+}  // namespace
+
+Presenters StructurePresenters() {
+  return {{"datasets.create", PresentProposal},   {"proposals.alter", PresentProposal},
+          {"proposals.propose", PresentProposal}, {"proposals.approve", PresentProposal},
+          {"proposals.reject", PresentProposal},  {"proposals.withdraw", PresentProposal},
+          {"proposals.list", PresentProposals}};
+}
+
+}  // namespace varve::cli

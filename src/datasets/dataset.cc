@@ -1,0 +1,104 @@
+#include "datasets/dataset.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "base/calendar.h"
+#include "base/error.h"
+#include "datasets/history/catch_up.h"
+#include "delta/log.h"
+
+namespace varve::datasets {
+namespace {
+
+int64_t PeriodSeconds(Refresh refresh) {
+  constexpr int64_t kDay = 86'400;
+  constexpr int64_t kYear = 31'556'952;  // The Gregorian mean.
+  static constexpr std::array<int64_t, 6> kPeriods = {3'600,      kDay,      7 * kDay,
+                                                      kYear / 12, kYear / 4, kYear};
+  return kPeriods[static_cast<size_t>(refresh)];
+}
+
+std::optional<std::string_view> ForeignFeature(const delta::Snapshot& snapshot) {
+  const auto mapping = snapshot.metadata.configuration.find("delta.columnMapping.mode");
+  if (mapping != snapshot.metadata.configuration.end() && mapping->second != "none") {
+    return "column mapping";
+  }
+  if (!snapshot.metadata.partition_columns.empty()) return "partitions";
+  for (const delta::DataFile& file : snapshot.files) {
+    if (file.deletion_vector) return "deletion vectors";
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+RowFiles Dataset::Files() const {
+  if (const auto feature = ForeignFeature(snapshot)) {
+    throw Refusal("unsupported_feature",
+                  fmt::format("Another engine has given {}'s table {}.", name(), *feature),
+                  fmt::format("Earlier versions still open. To go on from here, copy it into a "
+                              "plain table: `varve adopt NEW_NAME {}`.",
+                              table.storage->Locate(table.folder)));
+  }
+  return FilesOf(table, snapshot);
+}
+
+delta::Table TableOf(Workspace& workspace, const catalog::Entry& entry) {
+  return {&workspace.storage, fmt::format("tables/{}-{}", entry.name, entry.id)};
+}
+
+Dataset Open(Workspace& workspace, const catalog::Entry& entry) {
+  LoggedRecord newest = CatchUp(workspace, entry);
+  return OpenAt(workspace, entry, newest.log_version, std::move(newest.record));
+}
+
+Dataset Open(Workspace& workspace, std::string_view name) {
+  return Open(workspace, catalog::RequireLive(workspace.catalog, name));
+}
+
+Dataset OpenStructured(Workspace& workspace, std::string_view name) {
+  Dataset dataset = Open(workspace, name);
+  RequireStructure(dataset);
+  return dataset;
+}
+
+void RequireStructure(const Dataset& dataset) {
+  if (dataset.HasStructure()) return;
+  throw Refusal("not_approved",
+                fmt::format("{} has no approved structure yet, so it has and takes no data.",
+                            dataset.name()),
+                fmt::format("See `varve proposals {0}`, then `varve approve {0}`.", dataset.name()));
+}
+
+Dataset OpenAt(Workspace& workspace, const catalog::Entry& entry, LogVersion log_version,
+               CommitRecord record) {
+  Dataset dataset{.entry = entry, .table = TableOf(workspace, entry), .record = std::move(record)};
+  if (log_version.value < 0) return dataset;
+  std::optional<delta::Snapshot> snapshot = delta::ReadSnapshot(dataset.table, log_version);
+  if (!snapshot) {
+    throw Refusal("damaged_table",
+                  fmt::format("{}'s log is missing from {}.", entry.name,
+                              workspace.storage.Locate(dataset.table.folder)),
+                  "Put back that folder from a backup.");
+  }
+  dataset.snapshot = std::move(*snapshot);
+  dataset.layout = ReadLayout(dataset.snapshot.metadata);
+  return dataset;
+}
+
+query::Reading ReadingOf(const Standing& standing, Instant now) {
+  query::Reading reading{.version = standing.version,
+                         .structure_version = standing.structure_version,
+                         .as_of = standing.as_of};
+  if (!standing.as_of) return reading;
+  reading.age_seconds = std::max<int64_t>(0, now.micros - standing.as_of->micros) / kMicrosPerSecond;
+  if (standing.refresh) {
+    const bool late = 2 * *reading.age_seconds > 3 * PeriodSeconds(*standing.refresh);
+    reading.freshness = late ? query::Freshness::kOutOfDate : query::Freshness::kUpToDate;
+  }
+  return reading;
+}
+
+}  // namespace varve::datasets

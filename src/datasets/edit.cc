@@ -1,0 +1,135 @@
+#include "datasets/edit.h"
+
+#include <arrow/array/array_primitive.h>
+#include <arrow/record_batch.h>
+#include <fmt/format.h>
+
+#include "datasets/resolver.h"
+#include "datasets/rows/reshape.h"
+#include "engine/edit.h"
+
+namespace varve::datasets {
+namespace {
+
+constexpr int kPlaceColumns = 2;
+
+// What a statement asks for: stored rows to release, and new rows, set down in scratch files with
+// the types that SQL gave them, since a step's answer does not outlast its call.
+class TypedEdit {
+ public:
+  TypedEdit(Workspace& workspace, const RowFiles& stored)
+      : scratch_(workspace), rules_{.released = RowSet(stored)} {}
+
+  void TakeStep(engine::EditAction action, engine::Answer& answer) {
+    const int first_value = action == engine::EditAction::kInsert ? 0 : kPlaceColumns;
+    Step step{.columns = {answer.columns().begin() + first_value, answer.columns().end()}};
+    while (const Batch batch = answer.Next()) {
+      if (action != engine::EditAction::kInsert) Release(*batch);
+      if (action == engine::EditAction::kUpdate) rules_.updates += batch->num_rows();
+      if (action == engine::EditAction::kDelete || batch->num_rows() == 0) continue;
+      const arrow::ArrayVector& arrays = batch->columns();
+      const Batch values =
+          MakeBatch(step.columns, {arrays.begin() + first_value, arrays.end()}, batch->num_rows());
+      if (const Column* extra = Named(step.columns, kExtraColumn)) {
+        const Array array = values->column(static_cast<int>(extra - step.columns.data()));
+        fills_extra_ |= array->null_count() < array->length();
+      }
+      step.files.push_back(scratch_.Write(step.columns, {}, {&values, 1}));
+    }
+    if (!step.files.empty()) steps_.push_back(std::move(step));
+  }
+
+  const MergeRules& rules() const { return rules_; }
+  bool fills_extra() const { return fills_extra_; }
+
+  // The new rows, converted exactly to `columns`, and numbered from 1 across all steps.
+  formats::BlockStream Rows(const Columns& columns) const {
+    return [this, columns, step = size_t{0}, earlier_rows = int64_t{0},
+            blocks = formats::BlockStream()] mutable -> Task<formats::Block> {
+      for (; step < steps_.size(); earlier_rows += CountRows(steps_[step++].files)) {
+        if (!blocks) blocks = ReshapedRows(steps_[step].files, steps_[step].columns, columns, {});
+        if (Task<formats::Block> read = blocks()) {
+          return [read = std::move(read), earlier_rows] mutable {
+            formats::Block block = read();
+            for (int64_t& line : block.lines) line += earlier_rows;
+            return block;
+          };
+        }
+        blocks = nullptr;
+      }
+      return nullptr;
+    };
+  }
+
+ private:
+  struct Step {
+    Columns columns;
+    RowFiles files;
+  };
+
+  void Release(const arrow::RecordBatch& batch) {
+    const auto& files = static_cast<const arrow::Int64Array&>(*batch.column(0));
+    const auto& rows = static_cast<const arrow::Int64Array&>(*batch.column(1));
+    for (int64_t i = 0; i < batch.num_rows(); ++i) {
+      rules_.released->Set(
+          {static_cast<uint32_t>(files.Value(i)), static_cast<uint32_t>(rows.Value(i))}, true);
+    }
+  }
+
+  Drafts scratch_;
+  MergeRules rules_;
+  std::vector<Step> steps_;
+  bool fills_extra_ = false;
+};
+
+// The target is bound to the very files that the write will be merged with.
+engine::Bindings Bind(const Session& session, const query::Resolvers& resolvers,
+                      const engine::Edit& edit, const query::Scope& scope, const Dataset& target) {
+  engine::Bindings bindings = resolvers.Bind(session.principal, edit.tables(), scope).bindings;
+  for (auto& [table, binding] : bindings) {
+    if (query::RealName(table, scope) == target.name()) {
+      binding = Resolve(session.workspace, target).binding;
+    }
+  }
+  return bindings;
+}
+
+void CheckTargetIsCurrent(const std::string& target, const query::Scope& scope) {
+  for (const auto& [table, version] : scope.at) {
+    if (query::RealName(table, scope) != target) continue;
+    throw Refusal("old_version",
+                  fmt::format("An edit changes {} as it is now, so --at cannot name it.", target),
+                  "To refuse the edit if the dataset has moved on, use --if-version.");
+  }
+}
+
+}  // namespace
+
+Outcome Edit(const Session& session, const query::Resolvers& resolvers, const EditRequest& request) {
+  Workspace& workspace = session.workspace;
+  const query::Scope& scope = request.statement.scope;
+  const engine::Edit edit(request.statement.sql);
+  const std::string target = query::RealName(edit.target(), scope);
+  CheckTargetIsCurrent(target, scope);
+  return UntilLanded(workspace, [&] {
+    const Dataset dataset = Open(workspace, resolvers.Find(target));
+    RequireStructure(dataset);
+    CheckVersion(dataset, request.writing.if_version);
+    TypedEdit typed(workspace, dataset.Files());
+    edit.Run(Bind(session, resolvers, edit, scope, dataset), request.statement.Parameters(),
+             [&](engine::EditAction action, engine::Answer& rows) { typed.TakeStep(action, rows); });
+
+    Layout layout = dataset.layout;
+    layout.has_extra |= typed.fills_extra();
+    Transaction transaction(session, dataset, DryRun{request.writing.dry_run});
+    Writer writer(transaction, {.action = Action::kEdit,
+                                .failure = "The edit was refused",
+                                .layout = layout,
+                                .options = request.writing,
+                                .changeset = {.mode = "edit", .as_of = dataset.standing().as_of}});
+    writer.Stage(typed.Rows(layout.Stored()));
+    return writer.Finish(typed.rules());
+  });
+}
+
+}  // namespace varve::datasets

@@ -1,0 +1,116 @@
+#include "datasets/history/catch_up.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "catalog/proposals.h"
+#include "datasets/dataset.h"
+#include "datasets/history/changes.h"
+#include "delta/log.h"
+
+namespace varve::datasets {
+namespace {
+
+std::vector<catalog::Mark> MarksOf(const CommitRecord& record) {
+  std::vector<catalog::Mark> marks;
+  for (const Changeset& changeset : record.changesets) {
+    if (!changeset.idempotency_key.empty()) {
+      marks.push_back({kIdempotencyMark, changeset.idempotency_key});
+    }
+    for (const SourceFile& file : changeset.files) {
+      if (!file.checksum.empty()) marks.push_back({kFileMark, file.checksum});
+    }
+  }
+  if (record.names) marks.push_back({kNameMark, record.names->name});
+  for (const Version version : record.expires) {
+    marks.push_back({kExpiryMark, std::to_string(version.value)});
+  }
+  return marks;
+}
+
+void Cache(catalog::Catalog& catalog, const LoggedRecord& logged) {
+  const CommitRecord& record = logged.record;
+  const catalog::CachedCommit commit{
+      .log_version = logged.log_version,
+      .version = record.makes_version ? std::optional(record.standing.version) : std::nullopt,
+      .committed_at = record.committed_at,
+      .record = RecordToJson(record).Dump(),
+  };
+  catalog.Transact([&] {
+    catalog::CacheCommit(catalog, record.dataset_id, commit, MarksOf(record));
+    if (record.proposal == 0) return;
+    catalog::DecideProposal(catalog, {.subject_id = record.dataset_id,
+                                      .number = record.proposal,
+                                      .state = catalog::ProposalState::kApproved,
+                                      .decided_by = record.author});
+  });
+}
+
+Counts CountExternalChanges(Workspace& workspace, const Dataset& before, const Dataset& after) {
+  try {
+    return CountChanges(before.Files(), after.Files(), after.layout, workspace.random());
+  } catch (const Error& error) {
+    if (error.blame == Blame::kMachine) throw;
+    // The two sides cannot be read alike, so only the difference in size is known.
+    const int64_t growth = after.standing().rows - before.standing().rows;
+    return {.added = std::max<int64_t>(growth, 0), .removed = std::max<int64_t>(-growth, 0)};
+  }
+}
+
+CommitRecord ExternalRecord(Workspace& workspace, const catalog::Entry& entry,
+                            const LoggedRecord& previous, const delta::Commit& commit) {
+  const Dataset before = OpenAt(workspace, entry, previous.log_version, previous.record);
+  Dataset after = OpenAt(workspace, entry, previous.log_version.Next(), {});
+  CommitRecord& record = after.record;
+  record = {.dataset_id = entry.id,
+            .dataset = entry.name.ToString(),
+            .action = Action::kExternal,
+            .author = ForeignAuthor(commit),
+            .committed_at = std::max(ForeignTime(after.table, after.snapshot.version, commit),
+                                     Instant{previous.record.committed_at.micros + 1}),
+            .makes_version = ChangesRows(commit),
+            .standing = previous.record.standing};
+  Standing& standing = record.standing;
+  if (after.structure() != before.structure()) {
+    standing.structure_version = standing.structure_version.Next();
+  }
+  if (!record.makes_version) return record;
+  standing.version = standing.version.Next();
+  standing.rows = CountRows(FilesOf(after.table, after.snapshot));
+  standing.as_of = record.committed_at;
+  standing.unchecked = true;
+  record.changesets.push_back({.id = NewUuid(workspace.random),
+                               .author = record.author,
+                               .mode = "external",
+                               .as_of = standing.as_of,
+                               .counts = CountExternalChanges(workspace, before, after)});
+  return record;
+}
+
+}  // namespace
+
+LoggedRecord Decode(const catalog::CachedCommit& commit) {
+  return {commit.log_version, RecordFromJson(Json::Parse(commit.record, "A commit's record"))};
+}
+
+LoggedRecord CatchUp(Workspace& workspace, const catalog::Entry& entry) {
+  const delta::Table table = TableOf(workspace, entry);
+  LoggedRecord newest;
+  if (const auto cached = catalog::NewestCommit(workspace.catalog, entry.id)) {
+    newest = Decode(*cached);
+  }
+  while (const auto commit = delta::ReadCommit(table, newest.log_version.Next())) {
+    const Json& ours = commit->info["varve"];
+    newest = {newest.log_version.Next(), ours["dataset_id"].text() == entry.id
+                                             ? RecordFromJson(ours)
+                                             : ExternalRecord(workspace, entry, newest, *commit)};
+    Cache(workspace.catalog, newest);
+  }
+  return newest;
+}
+
+std::optional<LoggedRecord> FindMarked(Workspace& workspace, const catalog::Entry& entry,
+                                       const catalog::Mark& mark) {
+  return catalog::NewestMarked(workspace.catalog, entry.id, mark).transform(Decode);
+}
+
+}  // namespace varve::datasets

@@ -1,0 +1,136 @@
+#include "datasets/load.h"
+
+#include <fmt/format.h>
+
+#include "base/checksum.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "datasets/begin.h"
+#include "datasets/history/catch_up.h"
+#include "datasets/load_plan.h"
+
+namespace varve::datasets {
+namespace {
+
+void CheckRequest(const LoadRequest& request, const std::vector<formats::Input>& inputs) {
+  if (request.idempotency_key.size() > limits::kIdempotencyKeyLength) {
+    throw UsageError(fmt::format("The idempotency key is over {} characters long.",
+                                 limits::kIdempotencyKeyLength),
+                     "Use a shorter one, such as a UUID.");
+  }
+  for (const formats::Input& input : inputs) {
+    std::error_code absent;
+    if (request.writing.rejects &&
+        std::filesystem::equivalent(*request.writing.rejects, input.path, absent)) {
+      throw UsageError(fmt::format("--rejects would overwrite {}, which is being loaded.", input.name),
+                       "Save the bad rows under another name.");
+    }
+  }
+}
+
+class Loader {
+ public:
+  Loader(const Session& session, const LoadRequest& request)
+      : session_(session), request_(request), inputs_(formats::GatherInputs(request.files)) {
+    CheckRequest(request, inputs_);
+    changeset_.as_of = request.as_of;
+    changeset_.idempotency_key = request.idempotency_key;
+    for (const formats::Input& input : inputs_) {
+      changeset_.files.push_back({.name = input.name, .bytes = static_cast<int64_t>(input.size)});
+      total_bytes_ += input.size;
+    }
+    if (!request.idempotency_key.empty()) TakeChecksums();
+  }
+
+  std::optional<Outcome> Attempt() {
+    Workspace& workspace = session_.workspace;
+    const Dataset dataset = OpenOrBegin(session_, request_.name);
+    if (dataset.entry.state == catalog::State::kLive) RequireStructure(dataset);
+    if (auto earlier = EarlierOutcome(workspace, dataset, changeset_)) return earlier;
+    const Structure structure = StructureToReadAgainst(workspace, dataset, request_);
+    formats::Reader reader = OpenReader(dataset, structure, inputs_, request_.reading);
+    try {
+      return Read(dataset, structure, reader);
+    } catch (const formats::Surprise&) {
+      reader.StudyEverything();
+    } catch (const Error& error) {
+      // The key may be a JSON field that the start of the files lacks.
+      if (error.code != "unknown_column" || reader.studied_everything()) throw;
+      reader.StudyEverything();
+    }
+    return Read(dataset, structure, reader);
+  }
+
+ private:
+  std::optional<Outcome> Read(const Dataset& dataset, const Structure& structure,
+                              formats::Reader& reader) {
+    LoadPlan plan = PlanLoad(session_.workspace, dataset, structure, reader.findings(), request_);
+    // With a key, a file that comes again changes nothing, so only without one is it looked for.
+    if (plan.layout.structure.key.empty()) {
+      TakeChecksums();
+      if (plan.mode == Mode::kAppend) WarnOfRepeats(dataset, plan.notes);
+    }
+    Transaction transaction(session_, dataset, DryRun{request_.writing.dry_run});
+    Writer writer(transaction, Describe(plan));
+    writer.Stage(reader.Read(plan.read_as), total_bytes_);
+    std::optional<Outcome> outcome = writer.Finish({.mode = plan.mode}, reader.memory());
+    if (!outcome) return std::nullopt;
+    const std::vector<std::string> detected = reader.notes();
+    outcome->notes.insert(outcome->notes.begin(), plan.notes.begin(), plan.notes.end());
+    outcome->notes.insert(outcome->notes.begin(), detected.begin(), detected.end());
+    return outcome;
+  }
+
+  Write Describe(const LoadPlan& plan) const {
+    Write write{.layout = plan.layout,
+                .options = request_.writing,
+                .changeset = changeset_,
+                .later_as_of_makes_version = request_.as_of.has_value()};
+    write.changeset.mode = Spelling(plan.mode);
+    for (const formats::Input& input : inputs_) write.inputs.push_back(input.name);
+    write.failure = inputs_.size() == 1
+                        ? inputs_.front().name + " was not loaded"
+                        : Counted(std::ssize(inputs_), "file") + " were not loaded";
+    return write;
+  }
+
+  void TakeChecksums() {
+    if (!changeset_.files.front().checksum.empty()) return;
+    ForEachInParallel(inputs_.size(), [&](size_t i) {
+      changeset_.files[i].checksum = ChecksumOfFile(inputs_[i].path);
+    });
+  }
+
+  void WarnOfRepeats(const Dataset& dataset, std::vector<std::string>& notes) const {
+    std::vector<std::string> repeats;
+    std::set<std::string_view> in_this_load;
+    for (const SourceFile& file : changeset_.files) {
+      if (const auto earlier =
+              FindMarked(session_.workspace, dataset.entry, {kFileMark, file.checksum})) {
+        repeats.push_back(
+            fmt::format("{} (in version {})", file.name, earlier->record.standing.version));
+      } else if (!in_this_load.insert(file.checksum).second) {
+        repeats.push_back(file.name + " (in this load)");
+      }
+    }
+    if (repeats.empty()) return;
+    notes.push_back(fmt::format("Warning: the same file was loaded before: {}. With no key, its "
+                                "rows are added again.",
+                                ListSome(repeats)));
+  }
+
+  const Session& session_;
+  const LoadRequest& request_;
+  const std::vector<formats::Input> inputs_;
+  Changeset changeset_;
+  uint64_t total_bytes_ = 0;
+};
+
+}  // namespace
+
+Outcome Load(const Session& session, const LoadRequest& request) {
+  Loader loader(session, request);
+  return UntilLanded(session.workspace, [&] { return loader.Attempt(); });
+}
+
+}  // namespace varve::datasets

@@ -1,0 +1,239 @@
+#include "datasets/load_plan.h"
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "datasets/rows/reshape.h"
+#include "datasets/structure/change_rules.h"
+
+namespace varve::datasets {
+namespace {
+
+bool AwaitsColumns(const Dataset& dataset) {
+  return !dataset.HasStructure() ||
+         (IsPlaceholder(dataset.structure()) && dataset.standing().rows == 0);
+}
+
+// `--zone` speaks for this load's files, whatever zone their columns have.
+Columns InZone(Columns columns, const formats::ReadOptions& options) {
+  for (Column& column : columns) {
+    if (options.zone && column.type == Type::kTimestamp) column.zone = *options.zone;
+  }
+  return columns;
+}
+
+std::vector<std::string> Headers(const Columns& columns) {
+  std::vector<std::string> headers;
+  for (const Column& column : columns) {
+    headers.push_back(Shorten(column.header.empty() ? column.name : column.header));
+  }
+  return headers;
+}
+
+class Planner {
+ public:
+  Planner(const Dataset& dataset, Structure structure, const formats::Findings& findings,
+          const LoadRequest& request)
+      : dataset_(dataset),
+        stored_(dataset.Files()),
+        findings_(findings),
+        request_(request),
+        structure_(std::move(structure)) {}
+
+  LoadPlan Plan(Workspace& workspace) {
+    if (structure_.columns.empty()) {
+      TakeColumnsFromFiles();
+    } else {
+      CheckMissingColumns();
+      LetGuessesGiveWay();
+      PlaceUnknownFields();
+    }
+    SetKey();
+    plan_.mode = request_.mode.value_or(structure_.mode.value_or(Mode::kAppend));
+    if (plan_.mode == Mode::kUpsert && structure_.key.empty()) {
+      throw Refusal("key_needed",
+                    fmt::format("An upsert finds rows by their key, and {} has none.", dataset_.name()),
+                    fmt::format("Add --key with the columns that identify a row. The columns are {}.",
+                                ListSome(NamesOf(structure_.columns), 30)));
+    }
+    if (structure_ != dataset_.structure()) {
+      structure_ = Validated(std::move(structure_));
+      CheckChange(workspace, dataset_, structure_);
+    }
+    plan_.layout = Restructured(dataset_.layout, structure_);
+    plan_.layout.has_extra |= structure_.keep_extra && (needs_extra_ || findings_.has_extra);
+    plan_.read_as = InZone(plan_.layout.Stored(), request_.reading);
+    return std::move(plan_);
+  }
+
+ private:
+  void Note(std::string sentence) { plan_.notes.push_back(std::move(sentence)); }
+
+  Fit StoredFit(const Column& column) const {
+    return FitOf(stored_, dataset_.layout.Stored(), column, dataset_.standing().reading);
+  }
+
+  void TakeColumnsFromFiles() {
+    if (findings_.unknown.empty()) {
+      throw Refusal("no_columns",
+                    fmt::format("{} has no fields, so it cannot give {} a structure.",
+                                findings_.files.front().name, dataset_.name()),
+                    "Load a file that has records, or start with `varve create`.");
+    }
+    structure_.columns = findings_.unknown;
+    if (request_.mode) structure_.mode = request_.mode;
+    Note(fmt::format("{} got its structure from this load: {}, with inferred types.", dataset_.name(),
+                     Counted(std::ssize(structure_.columns), "column")));
+  }
+
+  void CheckMissingColumns() {
+    std::vector<std::string> missing;
+    std::vector<std::string> needed;
+    std::string file;
+    for (size_t i = 0; i < findings_.known.size(); ++i) {
+      if (findings_.known[i].missing_from.empty()) continue;
+      const Column& column = structure_.columns[i];
+      if (file.empty()) file = findings_.known[i].missing_from.front();
+      if (!std::ranges::contains(findings_.known[i].missing_from, file) && !request_.allow_missing) {
+        continue;  // The refusal is about one file.
+      }
+      missing.push_back(column.name);
+      if (column.required || std::ranges::contains(structure_.key, column.name)) {
+        needed.push_back(column.name);
+      }
+    }
+    if (missing.empty()) return;
+    if (request_.allow_missing && needed.empty()) {
+      return Note(fmt::format("Blank where a file lacks them: {}.", ListSome(missing)));
+    }
+    throw MissingColumns(file, missing, needed);
+  }
+
+  Error MissingColumns(const std::string& file, const std::vector<std::string>& missing,
+                       const std::vector<std::string>& needed) const {
+    std::string hint = needed.empty()
+                           ? "Add them to the file, or load them as blanks with --allow-missing."
+                           : fmt::format("Every row needs {}.", ListSome(needed));
+    if (!findings_.unknown.empty()) {
+      hint += fmt::format(" It has {} instead; --rename HEADER=COLUMN reads one as another.",
+                          ListSome(Headers(findings_.unknown)));
+    }
+    Error error = Refusal("missing_columns",
+                          fmt::format("{} lacks {} of {}: {}. Nothing was written.", file,
+                                      Counted(std::ssize(missing), "column"), dataset_.name(),
+                                      ListSome(missing)),
+                          std::move(hint));
+    if (needed.empty()) error.flags = {"--allow-missing"};
+    return error;
+  }
+
+  void LetGuessesGiveWay() {
+    for (size_t i = 0; i < findings_.known.size(); ++i) {
+      Column& column = structure_.columns[i];
+      for (const Type& type : findings_.known[i].wider_types) {
+        Column wider = column;
+        wider.type = type;
+        if (type == column.type || StoredFit(wider) == Fit::kSomeLost) continue;
+        if (type == Type::kTimestamp) wider.zone = request_.reading.zone.value_or("");
+        Note(column.always_blank
+                 ? fmt::format("{} had always been blank, and is now {}.", column.name, type.ToString())
+                 : fmt::format("{} was guessed to be {}, and is now {}, which keeps every value.",
+                               column.name, column.type.ToString(), type.ToString()));
+        column = std::move(wider);
+        break;
+      }
+    }
+  }
+
+  void PlaceUnknownFields() {
+    if (findings_.unknown.empty()) return;
+    if (request_.add_columns) {
+      for (const Column& column : findings_.unknown) AddColumn(column);
+      return Note(fmt::format("Added columns: {}.", ListSome(NamesOf(findings_.unknown))));
+    }
+    RefuseUnrelatedFiles();
+    needs_extra_ = true;
+    Note(fmt::format("Fields with no column were {}: {}. --add-columns makes them columns.",
+                     structure_.keep_extra ? "kept in _extra" : "left out, as the structure says",
+                     ListSome(Headers(findings_.unknown))));
+  }
+
+  // Its type must also hold what earlier loads kept for it in `_extra`.
+  void AddColumn(Column column) {
+    std::vector<Type> types = {column.type};
+    if (column.always_blank) types = {Type::kInt64, Type::kFloat64, Type::kDate, Type::kBool};
+    if (column.guessed && column.type.is_number()) types.emplace_back(Type::kFloat64);
+    if (column.guessed) types.emplace_back(Type::kText);
+    for (const Type& type : types) {
+      Column typed = column;
+      typed.type = type;
+      if (type != Type::kTimestamp) typed.zone.clear();
+      typed.always_blank = false;
+      const Fit fit = StoredFit(typed);
+      if (fit == Fit::kAllFit) column = typed;
+      if (fit != Fit::kSomeLost) break;
+    }
+    structure_.columns.push_back(std::move(column));
+  }
+
+  // An absent JSON field is null, so the wrong file would otherwise load as rows of blanks.
+  void RefuseUnrelatedFiles() const {
+    for (const formats::FileFindings& file : findings_.files) {
+      const auto is_known = [&](const Column& field) { return Named(structure_.columns, field.name); };
+      if (file.columns.empty() || std::ranges::any_of(file.columns, is_known)) continue;
+      throw Refusal("missing_columns",
+                    fmt::format("{} has none of the columns of {}; its fields are {}. Nothing was "
+                                "written.",
+                                file.name, dataset_.name(), ListSome(Headers(file.columns))),
+                    "If it is the right file, match its fields with --rename HEADER=COLUMN, or add "
+                    "them with --add-columns.");
+    }
+  }
+
+  void SetKey() {
+    if (request_.key.empty()) return;
+    std::vector<std::string> key;
+    key.reserve(request_.key.size());
+    for (const std::string& label : request_.key) {
+      key.push_back(structure_.columns[RequireColumn(structure_.columns, label, "--key")].name);
+    }
+    if (std::ranges::is_permutation(key, structure_.key)) return;
+    if (!AwaitsColumns(dataset_)) Note(fmt::format("The key is now {}.", Join(key)));
+    structure_.key = std::move(key);
+  }
+
+  const Dataset& dataset_;
+  const RowFiles stored_;
+  const formats::Findings& findings_;
+  const LoadRequest& request_;
+  Structure structure_;
+  LoadPlan plan_;
+  bool needs_extra_ = false;
+};
+
+}  // namespace
+
+Structure StructureToReadAgainst(Workspace& workspace, const Dataset& dataset,
+                                 const LoadRequest& request) {
+  Structure structure = dataset.structure();
+  if (AwaitsColumns(dataset)) structure.columns.clear();
+  for (const auto& [label, type] : request.reading.types) {
+    const std::optional<size_t> position = FindColumn(structure.columns, label);
+    if (!position) continue;
+    structure.columns[*position] = Stated(std::move(structure.columns[*position]), type);
+    CheckChange(workspace, dataset, structure);
+  }
+  return structure;
+}
+
+formats::Reader OpenReader(const Dataset& dataset, const Structure& structure,
+                           std::vector<formats::Input> inputs, const formats::ReadOptions& options) {
+  return {std::move(inputs), options, InZone(structure.columns, options), dataset.standing().reading};
+}
+
+LoadPlan PlanLoad(Workspace& workspace, const Dataset& dataset, Structure structure,
+                  const formats::Findings& findings, const LoadRequest& request) {
+  return Planner(dataset, std::move(structure), findings, request).Plan(workspace);
+}
+
+}  // namespace varve::datasets

@@ -1,0 +1,32 @@
+// A file of rows that a person asked for. It appears whole or not at all.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/file.h"
+#include "formats/writer.h"
+
+namespace varve::datasets {
+
+class OutputFile {
+ public:
+  // Refuses with `bad_path` a path that is a folder, or whose folder does not exist.
+  OutputFile(const std::string& path, const formats::WriteOptions& options, Columns columns);
+
+  void Write(const Batch& batch) { writer_->Write(batch); }
+
+  // Gives its size in bytes.
+  int64_t Publish();
+
+ private:
+  DraftFile draft_;
+  int64_t bytes_ = 0;
+  std::unique_ptr<formats::Writer> writer_;
+};
+
+// `stated`, or else the format that the extension names. Refuses with `unknown_format`.
+formats::Format OutputFormat(const std::string& path, std::optional<formats::Format> stated);
+
+}  // namespace varve::datasets

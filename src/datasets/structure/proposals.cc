@@ -1,0 +1,210 @@
+#include "datasets/structure/proposals.h"
+
+#include <fmt/format.h>
+
+#include "base/binding.h"
+#include "base/text.h"
+#include "datasets/begin.h"
+#include "datasets/structure/restructure.h"
+#include "datasets/write/transaction.h"
+
+namespace varve::datasets {
+namespace {
+
+using catalog::ProposalState;
+using catalog::StoredProposal;
+
+// What the catalog keeps of a proposal.
+struct Content {
+  Structure base;
+  Structure structure;
+  ChangeInWords words;
+  std::vector<RelationshipReport> relationships;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.base, {"base", "The structure that it was made from."});
+    field(self.structure, {"structure", "The structure that it asks for."});
+    self.words.Fields(field);
+    field(self.relationships, {"relationships", "As measured when it was made."});
+  }
+};
+
+Content ContentOf(const StoredProposal& stored) {
+  constexpr std::string_view kDocument = "A stored proposal";
+  return FromJson<Content>(Json::Parse(stored.content, kDocument), kDocument, UnknownFields::kIgnore);
+}
+
+// `all` is the dataset's proposals, in which the one before this is looked for.
+Proposal Present(const StoredProposal& stored, const Dataset& dataset,
+                 const std::vector<StoredProposal>& all) {
+  Content content = ContentOf(stored);
+  Proposal proposal{.dataset = dataset.name(),
+                    .number = stored.number,
+                    .state = stored.state,
+                    .author = stored.author,
+                    .proposed_at = stored.proposed_at,
+                    .words = std::move(content.words),
+                    .structure = std::move(content.structure),
+                    .relationships = std::move(content.relationships),
+                    .decided_by = stored.decided_by,
+                    .reason = stored.reason,
+                    .version = dataset.standing().version,
+                    .structure_version = dataset.standing().structure_version};
+  const auto previous = std::ranges::find(all, stored.number - 1, &StoredProposal::number);
+  if (previous != all.end() && previous->state == ProposalState::kRejected) {
+    proposal.last_rejection = {previous->decided_by, previous->reason};
+  }
+  return proposal;
+}
+
+Error AlreadyWaiting(const Dataset& dataset) {
+  return Refusal("proposal_waiting", fmt::format("A proposal for {} is already waiting.", dataset.name()),
+                 fmt::format("See it with `varve proposals {}`; then approve, reject or withdraw it.",
+                             dataset.name()));
+}
+
+bool OneWaits(const std::vector<StoredProposal>& all) {
+  return !all.empty() && all.front().state == ProposalState::kWaiting;
+}
+
+Error NoneWaiting(const Dataset& dataset) {
+  return Refusal("no_proposal", fmt::format("No proposal for {} is waiting.", dataset.name()),
+                 "`varve proposals` lists those that are.");
+}
+
+// A new dataset whose first structure must wait holds its name, and has no log yet.
+bool Reserve(catalog::Catalog& catalog, const Dataset& dataset, StoredProposal& stored) {
+  catalog::AddEntry(catalog, dataset.entry);
+  bool reserved = false;
+  catalog.Transact([&] {
+    reserved = catalog::Activate(catalog, dataset.entry) && catalog::AddProposal(catalog, stored);
+    if (!reserved) catalog::RemoveEntry(catalog, dataset.entry.id);
+  });
+  return reserved;
+}
+
+std::optional<Proposal> Submit(const Session& session, Dataset dataset, Structure structure,
+                               Approval approval) {
+  catalog::Catalog& catalog = session.workspace.catalog;
+  const std::vector<StoredProposal> earlier = catalog::ProposalsFor(catalog, dataset.entry.id);
+  if (OneWaits(earlier)) throw AlreadyWaiting(dataset);
+  Content content{.base = dataset.structure(), .structure = Validated(std::move(structure))};
+  content.words = DescribeChange(content.base, content.structure, dataset.standing().rows > 0);
+  StoredProposal stored{.subject_id = dataset.entry.id,
+                        .state = ProposalState::kApproved,
+                        .author = session.principal.name,
+                        .proposed_at = session.workspace.clock()};
+  const bool changes = content.structure != content.base;
+  if (changes && approval == Approval::kWait) {
+    content.relationships = TryStructure(session, dataset, content.structure);
+    stored.state = ProposalState::kWaiting;
+  } else if (changes) {
+    std::optional<Restructuring> done = Restructure(session, dataset, content.structure, 0);
+    if (!done) return std::nullopt;
+    dataset = std::move(done->dataset);
+    content.relationships = std::move(done->relationships);
+    stored.decided_by = stored.author;
+  }
+  stored.content = ToJson(content).Dump();
+  if (dataset.entry.state == catalog::State::kCreating) {
+    if (!Reserve(catalog, dataset, stored)) return std::nullopt;
+  } else if (changes && !catalog::AddProposal(catalog, stored) && approval == Approval::kWait) {
+    throw AlreadyWaiting(dataset);
+  }
+  return Present(stored, dataset, earlier);
+}
+
+Proposal Decide(const Session& session, const std::string& name, ProposalState state,
+                const std::string& reason) {
+  catalog::Catalog& catalog = session.workspace.catalog;
+  const Dataset dataset = Open(session.workspace, name);
+  std::vector<StoredProposal> all = catalog::ProposalsFor(catalog, dataset.entry.id);
+  if (!OneWaits(all)) throw NoneWaiting(dataset);
+  StoredProposal& stored = all.front();
+  stored.state = state;
+  stored.decided_by = session.principal.name;
+  stored.reason = reason;
+  if (!catalog::DecideProposal(catalog, stored)) throw NoneWaiting(dataset);
+  return Present(stored, dataset, all);
+}
+
+}  // namespace
+
+Revision ReplaceWith(Structure structure) {
+  return [structure = std::move(structure)](const Structure& current) {
+    Structure next = structure;
+    for (Column& column : next.columns) {
+      column = Stated(column, column.type);
+      const Column* old = Named(current.columns, column.name);
+      if (old != nullptr && column.header.empty()) column.header = old->header;
+    }
+    return next;
+  };
+}
+
+Proposal Create(const Session& session, const DatasetName& name, Structure structure,
+                Approval approval) {
+  const Structure stated = ReplaceWith(std::move(structure))({});
+  return UntilLanded(session.workspace, [&] {
+    return Submit(session, BeginUnlessTaken(session, name), stated, approval);
+  });
+}
+
+Proposal Propose(const Session& session, const std::string& name, const Revision& revise,
+                 Approval approval) {
+  return UntilLanded(session.workspace, [&] {
+    const Dataset dataset = Open(session.workspace, name);
+    return Submit(session, dataset, revise(dataset.structure()), approval);
+  });
+}
+
+Proposal Approve(const Session& session, const std::string& name) {
+  return UntilLanded(session.workspace, [&]() -> std::optional<Proposal> {
+    const Dataset dataset = Open(session.workspace, name);
+    std::vector<StoredProposal> all = catalog::ProposalsFor(session.workspace.catalog, dataset.entry.id);
+    if (!OneWaits(all)) throw NoneWaiting(dataset);
+    StoredProposal& stored = all.front();
+    const Content content = ContentOf(stored);
+    const Structure structure = Rebased(content.structure, content.base, dataset.structure());
+    std::optional<Restructuring> done = Restructure(session, dataset, structure, stored.number);
+    if (!done) return std::nullopt;
+    stored.state = ProposalState::kApproved;
+    stored.decided_by = session.principal.name;
+    Proposal proposal = Present(stored, done->dataset, all);
+    proposal.structure = structure;
+    proposal.relationships = std::move(done->relationships);
+    return proposal;
+  });
+}
+
+Proposal Reject(const Session& session, const std::string& name, const std::string& reason) {
+  return Decide(session, name, ProposalState::kRejected, reason);
+}
+
+Proposal Withdraw(const Session& session, const std::string& name) {
+  return Decide(session, name, ProposalState::kWithdrawn, "");
+}
+
+std::vector<Proposal> ListProposals(Workspace& workspace, const std::optional<std::string>& name) {
+  std::vector<Proposal> proposals;
+  // Opening a dataset first settles a proposal whose approval reached the log but not the catalog.
+  const auto add = [&](const Dataset& dataset) {
+    const std::vector<StoredProposal> all = catalog::ProposalsFor(workspace.catalog, dataset.entry.id);
+    for (const StoredProposal& stored : all) {
+      if (name || stored.state == ProposalState::kWaiting) {
+        proposals.push_back(Present(stored, dataset, all));
+      }
+    }
+  };
+  if (name) {
+    add(Open(workspace, *name));
+    return proposals;
+  }
+  for (const StoredProposal& stored : catalog::WaitingProposals(workspace.catalog)) {
+    const auto entry = catalog::FindById(workspace.catalog, stored.subject_id);
+    if (entry && entry->state == catalog::State::kLive) add(Open(workspace, *entry));
+  }
+  return proposals;
+}
+
+}  // namespace varve::datasets

@@ -1,0 +1,81 @@
+// Every change of structure is a proposal. An owner's own is approved as it is made, unless it is
+// told to wait. One waits for each dataset at a time.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "catalog/proposals.h"
+#include "datasets/structure/describe_change.h"
+#include "datasets/structure/relationships.h"
+
+namespace varve::datasets {
+
+struct Rejection {
+  std::string by;
+  std::string reason;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.by, {"by", "Who rejected it."});
+    field(self.reason, {"reason", "Why."});
+  }
+};
+
+struct Proposal {
+  std::string dataset;
+  int64_t number = 0;
+  catalog::ProposalState state = catalog::ProposalState::kWaiting;
+  std::string author;
+  Instant proposed_at;
+  ChangeInWords words;
+  Structure structure;
+  std::vector<RelationshipReport> relationships;
+  std::string decided_by;
+  std::string reason;
+  std::optional<Rejection> last_rejection;
+  Version version;
+  StructureVersion structure_version;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.dataset, {"dataset", "The dataset."});
+    field(self.number, {"number", "Counts its proposals from 1; 0 if nothing would change."});
+    field(self.state, {"state", "What became of it."});
+    field(self.author, {"author", "Who proposed it."});
+    field(self.proposed_at, {"proposed_at", "When."});
+    self.words.Fields(field);
+    field(self.structure, {"structure", "The whole structure that is proposed."});
+    field(self.relationships, {"relationships", "How well its relationships match."});
+    field(self.decided_by, {"decided_by", "Who approved, rejected or withdrew it.", kSparse});
+    field(self.reason, {"reason", "Why it was rejected.", kSparse});
+    field(self.last_rejection, {"last_rejection", "Why the proposal before it was rejected."});
+    field(self.version, {"version", "The dataset's version now."});
+    field(self.structure_version, {"structure_version", "Its structure version now."});
+  }
+};
+
+enum class Approval : bool { kAtOnce, kWait };
+
+// Gives the structure to propose, from the one that the dataset has.
+using Revision = std::function<Structure(const Structure&)>;
+
+// The revision that makes a dataset's structure this one, with every type stated.
+Revision ReplaceWith(Structure structure);
+
+// Both refuse what could not be approved as the data stands.
+Proposal Create(const Session& session, const DatasetName& name, Structure structure, Approval approval);
+Proposal Propose(const Session& session, const std::string& name, const Revision& revise,
+                 Approval approval);
+
+// Checks the waiting proposal again, against the data as it now is. Columns that loads have added
+// or widened since it was made are kept.
+Proposal Approve(const Session& session, const std::string& name);
+
+Proposal Reject(const Session& session, const std::string& name, const std::string& reason);
+Proposal Withdraw(const Session& session, const std::string& name);
+
+// A dataset's proposals, newest first; or with no name, all that wait, oldest first.
+std::vector<Proposal> ListProposals(Workspace& workspace, const std::optional<std::string>& name);
+
+}  // namespace varve::datasets

@@ -1,0 +1,148 @@
+#include "datasets/structure/relationships.h"
+
+#include <arrow/record_batch.h>
+#include <fmt/format.h>
+
+#include "base/cells.h"
+#include "base/text.h"
+#include "engine/sql_text.h"
+
+namespace varve::datasets {
+namespace {
+
+constexpr size_t kExamples = 5;
+
+// Some columns of some rows.
+engine::Binding Side(const RowFiles& files, const Structure& structure,
+                     const std::vector<std::string>& names) {
+  return BindingOf(files, Pick(structure.columns, names));
+}
+
+// Values of unlike types are compared as text, where no cast can fail.
+std::string Equality(const Column& from, const Column& to) {
+  const bool alike = from.type == to.type || (from.type.is_number() && to.type.is_number());
+  return fmt::format("source.{0}{2} = target.{1}{2}", engine::QuoteName(from.name),
+                     engine::QuoteName(to.name), alike ? "" : "::VARCHAR");
+}
+
+// Gives the counts of blank and unmatched rows, then examples, on one row.
+std::string MeasuringQuery(const Columns& from, const Columns& to) {
+  std::vector<std::string> equalities;
+  std::vector<std::string> blanks;
+  std::vector<std::string> values;
+  for (size_t i = 0; i < from.size(); ++i) {
+    const std::string& value = values.emplace_back("source." + engine::QuoteName(from[i].name));
+    equalities.push_back(Equality(from[i], to[i]));
+    blanks.push_back(from[i].type == Type::kText ? fmt::format("coalesce(trim({}), '') = ''", value)
+                                                 : value + " IS NULL");
+  }
+  return fmt::format(
+      "WITH unmatched AS (SELECT concat_ws(', ', {0}) AS value FROM source "
+      "ANTI JOIN target ON {1} WHERE NOT ({2})) "
+      "SELECT (SELECT count(*) FROM source WHERE {2}), (SELECT count(*) FROM unmatched), "
+      "(SELECT list(value ORDER BY value) FROM "
+      "(SELECT DISTINCT value FROM unmatched ORDER BY value LIMIT {3}))",
+      Join(values), Join(equalities, " AND "), Join(blanks, " OR "), kExamples);
+}
+
+RelationshipReport Compare(std::string from, const Relationship& relationship, int64_t rows,
+                           engine::Binding source, engine::Binding target) {
+  RelationshipReport report{.from = std::move(from), .relationship = relationship};
+  if (rows == 0) return report;
+  const engine::Select select(MeasuringQuery(source.columns, target.columns));
+  const auto answer = select.Run({{"source", std::move(source)}, {"target", std::move(target)}}, {});
+  const Batch row = answer->Next();
+  const auto cell = [&](int at) { return CellJson(*row->column(at), 0, answer->columns()[at].type); };
+  report.blank = cell(0).AsInt();
+  report.unmatched = cell(1).AsInt();
+  report.matched = rows - report.blank - report.unmatched;
+  const Json examples = cell(2);
+  for (const Json& example : examples.items()) report.examples.push_back(Shorten(example.text()));
+  return report;
+}
+
+void CheckKey(const Relationship& relationship, const Structure& target) {
+  if (target.key.empty()) {
+    throw Refusal("bad_relationship",
+                  fmt::format("A relationship points at a key, and {} has none.", relationship.to),
+                  fmt::format("Give it one with `varve alter {} --key COLUMNS`.", relationship.to));
+  }
+  if (target.key.size() != relationship.columns.size()) {
+    throw Refusal("bad_relationship",
+                  fmt::format("The relationship to {} has {}, but that key is {}.", relationship.to,
+                              Counted(std::ssize(relationship.columns), "column"), Join(target.key)),
+                  "Name one column for each of the key's, in the same order.");
+  }
+}
+
+}  // namespace
+
+std::vector<catalog::Need> NeedsOf(Workspace& workspace, const Dataset& dataset,
+                                   const Structure& structure) {
+  std::vector<catalog::Need> needs;
+  for (const Relationship& relationship : structure.relationships) {
+    if (relationship.to == dataset.name()) {
+      CheckKey(relationship, structure);
+      continue;
+    }
+    const Dataset target = Open(workspace, relationship.to);
+    CheckKey(relationship, target.structure());
+    for (const std::string& column : target.structure().key) {
+      needs.push_back({target.entry.id, column});
+    }
+  }
+  return needs;
+}
+
+void RecordNeeds(Workspace& workspace, const Dataset& dataset) {
+  Structure reachable = dataset.structure();
+  std::erase_if(reachable.relationships, [&](const Relationship& relationship) {
+    const auto target = catalog::FindByName(workspace.catalog, relationship.to);
+    return !target || target->state != catalog::State::kLive;
+  });
+  catalog::SetNeeds(workspace.catalog, dataset.entry.id, NeedsOf(workspace, dataset, reachable));
+}
+
+RelationshipReport Measure(Workspace& workspace, const Dataset& dataset, const Structure& structure,
+                           const RowFiles& files, const Relationship& relationship) {
+  engine::Binding target = Side(files, structure, structure.key);
+  if (relationship.to != dataset.name()) {
+    const Dataset other = Open(workspace, relationship.to);
+    CheckKey(relationship, other.structure());
+    target = Side(other.Files(), other.structure(), other.structure().key);
+  }
+  return Compare(dataset.name(), relationship, CountRows(files),
+                 Side(files, structure, relationship.columns), std::move(target));
+}
+
+std::vector<RelationshipReport> MeasureBothSides(Workspace& workspace, const Dataset& dataset,
+                                                 const RowFiles& files,
+                                                 std::vector<std::string>& notes) {
+  std::vector<RelationshipReport> reports;
+  const auto attempt = [&](const auto& measure) {
+    try {
+      measure();
+    } catch (const std::exception& error) {
+      notes.push_back(fmt::format("A relationship could not be measured. {}", error.what()));
+    }
+  };
+  const Structure& structure = dataset.structure();
+  for (const Relationship& relationship : structure.relationships) {
+    attempt([&] { reports.push_back(Measure(workspace, dataset, structure, files, relationship)); });
+  }
+  attempt([&] {
+    for (const auto& dependent : catalog::DependentsOf(workspace.catalog, dataset.entry.id)) {
+      const Dataset other = Open(workspace, dependent.entry);
+      for (const Relationship& relationship : other.structure().relationships) {
+        if (relationship.to != dataset.name()) continue;
+        CheckKey(relationship, structure);
+        reports.push_back(Compare(other.name(), relationship, other.standing().rows,
+                                  Side(other.Files(), other.structure(), relationship.columns),
+                                  Side(files, structure, structure.key)));
+      }
+    }
+  });
+  return reports;
+}
+
+}  // namespace varve::datasets

@@ -1,0 +1,150 @@
+#include "datasets/upkeep/verify.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "base/limits.h"
+#include "base/pipeline.h"
+#include "base/text.h"
+#include "datasets/history/log_walk.h"
+#include "datasets/history/versions.h"
+#include "datasets/structure/row_checks.h"
+#include "datasets/write/audit.h"
+#include "delta/data_file.h"
+#include "delta/log.h"
+
+namespace varve::datasets {
+namespace {
+
+class Verifier {
+ public:
+  Verifier(Workspace& workspace, const catalog::Entry& entry, std::vector<Problem>& problems)
+      : workspace_(workspace), entry_(entry), problems_(problems) {}
+
+  Verified Run() {
+    Verified verified{.name = entry_.name.ToString()};
+    const size_t earlier_problems = problems_.size();
+    try {
+      const Dataset dataset = Open(workspace_, entry_);
+      if (!dataset.HasStructure()) return verified;
+      if (const auto damage = delta::FindLogDamage(dataset.table)) Report("log", *damage);
+      expired_ = ExpiredVersions(workspace_, entry_);
+      WalkLog(workspace_, dataset,
+              [&](const Dataset& state, const delta::Commit& commit) { CheckCommit(state, commit); });
+      CheckFiles(dataset.table);
+      if (problems_.size() == earlier_problems) CheckRows(dataset);
+      verified.version = dataset.standing().version;
+      verified.rows = dataset.standing().rows;
+      verified.commits = dataset.snapshot.version.value + 1;
+      verified.files = std::ssize(needed_);
+      verified.verified = DescribeRules(dataset.structure());
+    } catch (const Error& error) {
+      if (error.blame == Blame::kMachine || error.code == "newer_workspace") throw;
+      Report("log", error.message);
+    }
+    return verified;
+  }
+
+ private:
+  struct NeededFile {
+    delta::DataFile file;
+    int64_t rows = 0;
+    Version first;
+    Version last;
+  };
+
+  void Report(std::string rule, std::string detail, std::string_view file = "") {
+    const std::string folder = TableOf(workspace_, entry_).folder;
+    problems_.push_back({.file = file.empty() ? folder : fmt::format("{}/{}", folder, file),
+                         .rule = std::move(rule),
+                         .detail = std::move(detail)});
+  }
+
+  void CheckCommit(const Dataset& state, const delta::Commit& commit) {
+    const Standing& standing = state.standing();
+    const int64_t rows_before = std::exchange(rows_, standing.rows);
+    const Json& logged = commit.info["varve"];
+    if (state.record.action != Action::kExternal &&
+        RecordToJson(RecordFromJson(logged)) != RecordToJson(state.record)) {
+      Report("log", fmt::format("Commit {} is not what was written.", state.snapshot.version));
+    }
+    if (expired_.contains(standing.version)) return;
+    int64_t rows_in_files = 0;
+    for (const delta::DataFile& file : state.snapshot.files) {
+      auto [needed, is_new] = needed_.try_emplace(file.Identity());
+      if (is_new) needed->second = {file, delta::CountRows(state.table, file), standing.version};
+      needed->second.last = standing.version;
+      rows_in_files += needed->second.rows;
+    }
+    int64_t rows_counted = rows_before;
+    for (const Changeset& changeset : state.record.changesets) {
+      rows_counted += changeset.counts.added - changeset.counts.removed;
+    }
+    if (rows_in_files != standing.rows || rows_counted != standing.rows) {
+      Report("counts", fmt::format("Version {} should have {}; its files have {}, and its counts "
+                                   "add up to {}.",
+                                   standing.version, Counted(standing.rows, "row"),
+                                   Grouped(rows_in_files), Grouped(rows_counted)));
+    }
+  }
+
+  void CheckFiles(const delta::Table& table) {
+    std::vector<const NeededFile*> files;
+    files.reserve(needed_.size());
+    for (const auto& [identity, needed] : needed_) files.push_back(&needed);
+    std::vector<std::optional<std::string>> damage(files.size());
+    ForEachInParallel(files.size(),
+                      [&](size_t i) { damage[i] = delta::FindDamage(table, files[i]->file); });
+    for (size_t i = 0; i < files.size(); ++i) {
+      if (!damage[i]) continue;
+      const NeededFile& needed = *files[i];
+      const std::string versions = needed.first == needed.last
+                                       ? fmt::format("Version {} needs it.", needed.first)
+                                       : fmt::format("Versions from {} to {} need it.",
+                                                     needed.first, needed.last);
+      Report("file", fmt::format("{} {}", *damage[i], versions), needed.file.path);
+    }
+  }
+
+  void CheckRows(const Dataset& dataset) {
+    Rejections rejections(dataset.layout.Stored());
+    Audit(dataset.Files(), dataset.layout, rejections, workspace_.random());
+    for (Problem& problem : rejections.Refuse("", "", "").problems) {
+      problem.file = dataset.table.folder;
+      problems_.push_back(std::move(problem));
+    }
+  }
+
+  Workspace& workspace_;
+  const catalog::Entry& entry_;
+  std::vector<Problem>& problems_;
+  std::set<Version> expired_;
+  std::map<std::string, NeededFile> needed_;
+  int64_t rows_ = 0;
+};
+
+}  // namespace
+
+std::vector<Verified> Verify(Workspace& workspace, const std::optional<std::string>& name) {
+  const std::vector<catalog::Entry> entries =
+      name ? std::vector{catalog::RequireLive(workspace.catalog, *name)}
+           : catalog::ListEntries(workspace.catalog, catalog::State::kLive);
+  std::vector<Verified> verified;
+  std::vector<std::string> damaged;
+  std::vector<Problem> problems;
+  for (const catalog::Entry& entry : entries) {
+    const size_t earlier = problems.size();
+    verified.push_back(Verifier(workspace, entry, problems).Run());
+    if (problems.size() > earlier) damaged.push_back(entry.name.ToString());
+  }
+  if (damaged.empty()) return verified;
+  Error error = Refusal("damaged", fmt::format("Damage was found in {}.", ListSome(damaged)),
+                        "Put back damaged files from a backup. Rows that break a rule can be "
+                        "corrected with `varve edit`, or undone with `varve restore`.");
+  problems.resize(std::min(problems.size(), limits::kProblemsShown));
+  error.problems = std::move(problems);
+  throw std::move(error);
+}
+
+}  // namespace varve::datasets

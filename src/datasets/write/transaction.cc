@@ -1,0 +1,217 @@
+#include "datasets/write/transaction.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <unordered_set>
+
+#include "base/error.h"
+#include "datasets/history/catch_up.h"
+#include "delta/log.h"
+
+namespace varve::datasets {
+namespace {
+
+constexpr int64_t kCommitsPerCheckpoint = 10;
+constexpr int kMostLostRaces = 500;
+
+// The operation names that other engines show in a table's history.
+std::string_view DeltaOperation(Action action) {
+  static constexpr auto kOperations =
+      Spelled("WRITE", "MERGE", "RESTORE", "WRITE", "CLONE", "WRITE", "CHANGE STRUCTURE",
+              "NAME VERSION", "OPTIMIZE", "EXPIRE VERSIONS", "TRASH");
+  static_assert(kOperations.size() == Spellings(Action{}).size());
+  return kOperations[static_cast<size_t>(action)];
+}
+
+void SetFileActions(const delta::Snapshot& snapshot, const RowFiles& files, delta::Commit& commit) {
+  std::unordered_set<std::string> old_files;
+  for (const delta::DataFile& file : snapshot.files) old_files.insert(file.Identity());
+  for (const RowFile& file : files) {
+    if (old_files.erase(file.file.Identity()) == 0) commit.added.push_back(file.file);
+  }
+  for (const delta::DataFile& file : snapshot.files) {
+    if (old_files.contains(file.Identity())) commit.removed.push_back(file);
+  }
+}
+
+Error OutcomeUnknown(const Dataset& dataset, const std::string& id) {
+  Error error = MachineFailure(
+      "outcome_unknown",
+      fmt::format("Storage failed during the commit to {}, which may or may not have landed.",
+                  dataset.name()),
+      fmt::format("Look for {} in `varve --json history {}` before you try again. A load with "
+                  "--idempotency-key is always safe to repeat.",
+                  id, dataset.name()));
+  error.id = id;
+  return error;
+}
+
+}  // namespace
+
+Transaction::Transaction(const Session& session, Dataset dataset, DryRun dry_run)
+    : session_(session),
+      dataset_(std::move(dataset)),
+      dry_run_(dry_run),
+      began_(session.workspace.clock()) {
+  if (is_dry_run()) {
+    drafts_.emplace(session.workspace);
+    return;
+  }
+  if (IsNew()) catalog::AddEntry(session.workspace.catalog, dataset_.entry);
+  drafts_.emplace(session.workspace, dataset_.table);
+}
+
+Transaction::~Transaction() {
+  drafts_.reset();
+  if (is_dry_run() || !IsNew() || may_have_landed_) return;
+  try {
+    session_.workspace.storage.RemoveFolder(dataset_.table.folder);
+    catalog::RemoveEntry(session_.workspace.catalog, dataset_.entry.id);
+  } catch (const std::exception&) {
+    return;  // It holds no name, and `vacuum` removes it.
+  }
+}
+
+CommitRecord Transaction::NextRecord(Action action) const {
+  return {.dataset_id = dataset_.entry.id,
+          .dataset = dataset_.name(),
+          .action = action,
+          .author = session_.principal.name,
+          .committed_at = std::max(session_.workspace.clock(),
+                                   Instant{dataset_.record.committed_at.micros + 1}),
+          .standing = dataset_.standing()};
+}
+
+bool Transaction::Commit(CommitRecord record) {
+  return Commit(std::move(record), dataset_.layout, FilesOf(dataset_.table, dataset_.snapshot));
+}
+
+bool Transaction::Commit(CommitRecord record, const Layout& layout, const RowFiles& files) {
+  Standing& standing = record.standing;
+  if (layout.structure != dataset_.structure()) {
+    standing.structure_version = standing.structure_version.Next();
+  }
+  standing.rows = CountRows(files);
+  standing.refresh = layout.structure.refresh;
+  delta::Commit commit = Describe(record, layout);
+  SetFileActions(dataset_.snapshot, files, commit);
+  if (dataset_.HasStructure() && record.action != Action::kTrash) {
+    delta::CheckWritable(dataset_.snapshot, commit.changes_data && !commit.removed.empty());
+  }
+  const std::string id = record.changesets.empty() ? commit.info["txnId"].text()
+                                                   : record.changesets.front().id;
+  if (!is_dry_run() && !Land(commit, id)) return false;
+  delta::Apply(commit, dataset_.snapshot);
+  dataset_.layout = layout;
+  dataset_.record = std::move(record);
+  if (is_dry_run()) return true;
+  if (IsNew() && !activation_deferred_ && !Activate()) return false;
+  TidyUp();
+  return true;
+}
+
+delta::Commit Transaction::Describe(const CommitRecord& record, const Layout& layout) const {
+  const int64_t milliseconds = FloorDivide(record.committed_at.micros, 1000);
+  delta::Commit commit{
+      .info = Json::Object({{"timestamp", milliseconds},
+                            {"operation", DeltaOperation(record.action)},
+                            {"operationParameters", Json::Object()},
+                            {"userName", record.author},
+                            {"isBlindAppend", false},
+                            {"engineInfo", "varve"},
+                            {"txnId", NewUuid(session_.workspace.random)},
+                            {"varve", RecordToJson(record)}}),
+      .changes_data = record.action != Action::kOptimize,
+  };
+  if (record.makes_version) commit.transactions["varve.version"] = record.standing.version.value;
+  if (!dataset_.HasStructure()) {
+    commit.protocol.emplace();
+    commit.metadata = {.id = dataset_.entry.id,
+                       .name = dataset_.name(),
+                       .configuration = delta::KeepHistoryProperties(),
+                       .created_ms = milliseconds};
+  } else if (layout != dataset_.layout) {
+    commit.metadata = dataset_.snapshot.metadata;
+  }
+  if (commit.metadata) StoreLayout(layout, *commit.metadata);
+  return commit;
+}
+
+bool Transaction::Land(const delta::Commit& commit, const std::string& id) {
+  Workspace& workspace = session_.workspace;
+  if (workspace.clock().micros - began_.micros > kLongestWriteMicros) {
+    throw Refusal("write_too_slow",
+                  fmt::format("The write to {} took over 12 hours, so its files may have been "
+                              "cleaned up. Nothing was written.",
+                              dataset_.name()),
+                  "Split it into smaller loads.");
+  }
+  // Trashing changes the catalog and then commits, so a write either sees it here or loses to it.
+  const auto entry = catalog::FindById(workspace.catalog, dataset_.entry.id);
+  if (!entry || entry->state != dataset_.entry.state) return false;
+
+  const delta::CommitOutcome outcome =
+      delta::WriteCommit(dataset_.table, dataset_.snapshot.version.Next(), commit);
+  if (outcome == delta::CommitOutcome::kLost) return false;
+  drafts_->Keep(commit.added);
+  if (outcome == delta::CommitOutcome::kUnknown) throw OutcomeUnknown(dataset_, id);
+  return true;
+}
+
+bool Transaction::Activate() {
+  if (is_dry_run()) return true;
+  try {
+    if (!catalog::Activate(session_.workspace.catalog, dataset_.entry)) return false;
+  } catch (const Error&) {
+    may_have_landed_ = true;
+    const std::vector<Changeset>& loads = dataset_.record.changesets;
+    throw OutcomeUnknown(dataset_, loads.empty() ? dataset_.entry.id : loads.front().id);
+  }
+  dataset_.entry.state = catalog::State::kLive;
+  return true;
+}
+
+void Transaction::TidyUp() {
+  try {
+    CatchUp(session_.workspace, dataset_.entry);
+    const int64_t log_version = dataset_.snapshot.version.value;
+    if (log_version > 0 && log_version % kCommitsPerCheckpoint == 0) {
+      delta::WriteCheckpoint(dataset_.table, dataset_.snapshot);
+    }
+  } catch (const std::exception&) {
+    return;  // The commit has landed. Both are shortcuts, which a later command makes up for.
+  }
+}
+
+bool Transaction::Rebase() {
+  if (IsNew()) return false;
+  const auto entry = catalog::FindById(session_.workspace.catalog, dataset_.entry.id);
+  if (!entry || entry->state != catalog::State::kLive) return false;
+  Dataset newer = Open(session_.workspace, *entry);
+  if (newer.layout != dataset_.layout) return false;
+  dataset_ = std::move(newer);
+  return true;
+}
+
+void BackOff(Workspace& workspace, int lost_races) {
+  if (lost_races >= kMostLostRaces) {
+    throw Refusal("busy",
+                  fmt::format("Other writers got there first {} times. Nothing was written.",
+                              kMostLostRaces),
+                  "Try again when the dataset is quieter.");
+  }
+  usleep(workspace.random() % (2'000 * std::min(lost_races, 25)));
+}
+
+void CheckVersion(const Dataset& dataset, std::optional<Version> expected) {
+  if (!expected || *expected == dataset.standing().version) return;
+  throw Refusal("version_moved",
+                fmt::format("{} is at version {}, not {}. Nothing was written.", dataset.name(),
+                            dataset.standing().version, *expected),
+                fmt::format("See what changed with `varve history {}`, then try again with "
+                            "--if-version {}.",
+                            dataset.name(), dataset.standing().version));
+}
+
+}  // namespace varve::datasets

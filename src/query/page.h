@@ -1,0 +1,43 @@
+// Some rows of an answer, as JSON.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/batch.h"
+#include "base/json.h"
+
+namespace varve::query {
+
+struct Heading {
+  std::string name;
+  Type type;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.name, {"name", "The column's name."});
+    field(self.type, {"type", "Its type."});
+  }
+};
+
+struct Page {
+  Page() = default;
+  explicit Page(const Columns& from);
+
+  // Takes rows until it has `most`. False once one had to be left out.
+  bool Add(const Batch& batch, int64_t most);
+
+  std::vector<Heading> columns;
+  std::vector<std::vector<Json>> rows;
+  bool truncated = false;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.columns, {"columns", "The columns, in order."});
+    field(self.rows, {"rows", "Each row as a list of values."});
+    field(self.truncated, {"truncated", "There are more rows than these."});
+  }
+};
+
+// One row as an object, by column name.
+Json RowObject(const Batch& batch, int64_t row, std::span<const Column> columns);
+
+}  // namespace varve::query
