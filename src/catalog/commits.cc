@@ -52,7 +52,7 @@ std::optional<CachedCommit> NewestCommit(Catalog& catalog, const std::string& da
 }
 
 std::optional<CachedCommit> FindCommit(Catalog& catalog, const std::string& dataset_id,
- LogVersion log_version) {
+                                       LogVersion log_version) {
   return SelectNewest(catalog, "AND log_version = $2", {dataset_id, log_version.value});
 }
 

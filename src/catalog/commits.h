@@ -32,7 +32,7 @@ void CacheCommit(Catalog& catalog, const std::string& dataset_id, const CachedCo
 
 std::optional<CachedCommit> NewestCommit(Catalog& catalog, const std::string& dataset_id);
 std::optional<CachedCommit> FindCommit(Catalog& catalog, const std::string& dataset_id,
- LogVersion log_version);
+                                       LogVersion log_version);
 std::optional<CachedCommit> CommitAt(Catalog& catalog, const std::string& dataset_id,
                                      Instant moment);
 std::optional<CachedCommit> NewestMarked(Catalog& catalog, const std::string& dataset_id,

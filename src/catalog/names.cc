@@ -51,7 +51,8 @@ Entry RequireLive(Catalog& catalog, std::string_view name) {
                               name));
   }
   std::vector<std::string> names;
-  for (const Entry& live : ListEntries(catalog, State::kLive)) names.push_back(live.name.ToString());
+  for (const Entry& live : ListEntries(catalog, State::kLive))
+    names.push_back(live.name.ToString());
   throw Refusal("not_found", fmt::format("There is no dataset called {}.", Shorten(name)),
                 names.empty() ? "This workspace is empty. Check -w, or start with `varve load`."
                               : Suggestion(name, names) + "`varve list` shows the datasets.");
@@ -78,10 +79,11 @@ bool Activate(Catalog& catalog, const Entry& entry) {
 
 bool MoveEntry(Catalog& catalog, const Entry& entry, State to, std::optional<Instant> purge_at) {
   return !catalog
-              .Run("UPDATE names SET state = $1, purge_at = $2 WHERE id = $3 AND state = $4 "
-                   "RETURNING id",
-                   {ToValue(to), purge_at ? Value(purge_at->micros) : Value(), entry.id,
-                    ToValue(entry.state)})
+              .Run(
+                  "UPDATE names SET state = $1, purge_at = $2 WHERE id = $3 AND state = $4 "
+                  "RETURNING id",
+                  {ToValue(to), purge_at ? Value(purge_at->micros) : Value(), entry.id,
+                   ToValue(entry.state)})
               .empty();
 }
 

@@ -36,10 +36,10 @@ bool AddProposal(Catalog& catalog, StoredProposal& proposal) {
         catalog, "WHERE subject_id = $1 ORDER BY number DESC LIMIT 1", {proposal.subject_id});
     if (!newest.empty() && newest.front().state == ProposalState::kWaiting) return;
     proposal.number = newest.empty() ? 1 : newest.front().number + 1;
-    catalog.Run("INSERT INTO proposals VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
-                {proposal.subject_id, proposal.number, ToValue(proposal.state), proposal.author,
-                 proposal.proposed_at.micros, proposal.content, proposal.decided_by,
-                 proposal.reason});
+    catalog.Run(
+        "INSERT INTO proposals VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+        {proposal.subject_id, proposal.number, ToValue(proposal.state), proposal.author,
+         proposal.proposed_at.micros, proposal.content, proposal.decided_by, proposal.reason});
     added = true;
   });
   return added;
@@ -47,11 +47,12 @@ bool AddProposal(Catalog& catalog, StoredProposal& proposal) {
 
 bool DecideProposal(Catalog& catalog, const StoredProposal& proposal) {
   return !catalog
-              .Run("UPDATE proposals SET state = $1, decided_by = $2, reason = $3 "
-                   "WHERE subject_id = $4 AND number = $5 "
-                   "AND (state = 'waiting' OR $1 = 'approved') RETURNING number",
-                   {ToValue(proposal.state), proposal.decided_by, proposal.reason,
-                    proposal.subject_id, proposal.number})
+              .Run(
+                  "UPDATE proposals SET state = $1, decided_by = $2, reason = $3 "
+                  "WHERE subject_id = $4 AND number = $5 "
+                  "AND (state = 'waiting' OR $1 = 'approved') RETURNING number",
+                  {ToValue(proposal.state), proposal.decided_by, proposal.reason,
+                   proposal.subject_id, proposal.number})
               .empty();
 }
 

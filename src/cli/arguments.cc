@@ -60,8 +60,8 @@ Error Unexpected(const std::string& word, const Operation* operation,
 const Operation* Chosen(const CLI::App& app, std::span<const Operation> table) {
   if (app.get_subcommands().empty()) return nullptr;
   const std::string& command = app.get_subcommands().front()->get_name();
-  return &*std::ranges::find(table, command,
-                             [](const Operation& operation) { return operation.description.command; });
+  return &*std::ranges::find(
+      table, command, [](const Operation& operation) { return operation.description.command; });
 }
 
 }  // namespace
@@ -72,10 +72,10 @@ Invocation ParseArguments(std::span<const std::string> words, std::span<const Op
   app.fallthrough()->allow_extras()->require_subcommand(0, 1);
   app.set_version_flag("--version", "varve " VARVE_VERSION);
   app.add_flag("--json", "Answer with one JSON object.");
-  const CLI::Option* workspace =
-      app.add_option("-w,--workspace", "The workspace folder; else $VARVE_WORKSPACE, else "
-                                       "~/.local/share/varve.")
-          ->type_name("DIR");
+  const CLI::Option* workspace = app.add_option("-w,--workspace",
+                                                "The workspace folder; else $VARVE_WORKSPACE, else "
+                                                "~/.local/share/varve.")
+                                     ->type_name("DIR");
   for (const Operation& operation : table) {
     CLI::App* command = app.add_subcommand(std::string(operation.description.command),
                                            std::string(operation.description.help));
@@ -91,8 +91,9 @@ Invocation ParseArguments(std::span<const std::string> words, std::span<const Op
   } catch (const CLI::ParseError& error) {
     const Operation* operation = Chosen(app, table);
     throw UsageError(std::string(error.what()) + ".",
-                     operation ? fmt::format("See `varve {} --help`.", operation->description.command)
-                               : "See `varve --help`.");
+                     operation
+                         ? fmt::format("See `varve {} --help`.", operation->description.command)
+                         : "See `varve --help`.");
   }
   Invocation invocation{.operation = Chosen(app, table)};
   for (const std::string& extra : app.remaining(true)) {

@@ -20,9 +20,11 @@ Error WrongValue(const Shape& shape, std::string_view text, std::string_view wan
 
 Json ReadJsonFile(const std::string& path) {
   std::optional<File> file;
-  if (!std::filesystem::is_directory(path)) file = File::OpenIfPresent(path == "-" ? "/dev/stdin" : path);
+  if (!std::filesystem::is_directory(path))
+    file = File::OpenIfPresent(path == "-" ? "/dev/stdin" : path);
   if (!file) {
-    throw Refusal("file_not_found", fmt::format("There is no file called {}.", path), "Check the path.");
+    throw Refusal("file_not_found", fmt::format("There is no file called {}.", path),
+                  "Check the path.");
   }
   const std::string text = file->ReadAll(limits::kStructureBytes + 1);
   if (text.size() > limits::kStructureBytes) {
@@ -92,8 +94,10 @@ Json FlagValue(const Shape& shape, std::span<const std::string> texts) {
 std::string CommandWith(std::span<const std::string> words, std::span<const std::string> flags,
                         const Shape& request) {
   const auto is_replaced = [&](const std::string& flag) {
-    return std::ranges::contains(flags, flag) && std::ranges::any_of(request.parts, [&](const Shape& shape) {
-             return FlagName(shape.field) == flag && (shape.kind == Shape::kText || shape.kind == Shape::kInteger);
+    return std::ranges::contains(flags, flag) &&
+           std::ranges::any_of(request.parts, [&](const Shape& shape) {
+             return FlagName(shape.field) == flag &&
+                    (shape.kind == Shape::kText || shape.kind == Shape::kInteger);
            });
   };
   const auto end_of_flags = std::ranges::find(words, "--");

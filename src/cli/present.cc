@@ -16,14 +16,18 @@ std::string Age(int64_t seconds) {
 }
 
 std::string PresentProblems(const Error& error) {
-  const bool several_files = std::ranges::any_of(
-      error.problems, [&](const Problem& problem) { return problem.file != error.problems.front().file; });
+  const bool several_files = std::ranges::any_of(error.problems, [&](const Problem& problem) {
+    return problem.file != error.problems.front().file;
+  });
   Table table;
   for (const Problem& problem : error.problems) {
     const bool names_file = several_files || !error.message.contains(problem.file);
     table.Add({names_file ? problem.file : "",
-               problem.line == 0 ? "" : fmt::format("{} {}", problem.file.empty() ? "row" : "line", problem.line),
-               problem.column, problem.line == 0 && problem.value.empty() ? "" : '"' + problem.value + '"',
+               problem.line == 0
+                   ? ""
+                   : fmt::format("{} {}", problem.file.empty() ? "row" : "line", problem.line),
+               problem.column,
+               problem.line == 0 && problem.value.empty() ? "" : '"' + problem.value + '"',
                problem.detail});
   }
   std::string text = table.Render("  ", true);
@@ -104,10 +108,10 @@ std::string PresentRelationships(const Json& reports) {
   for (const Json& report : reports.items()) {
     const std::string examples = Listed(report["examples"]);
     text += Paragraph(fmt::format(
-        "Relationship from {} ({}) to {}: {} matched, {} unmatched{}, {} blank.", report["from"].text(),
-        Listed(report["columns"]), report["to"].text(), Count(report["matched"]),
-        Count(report["unmatched"]), examples.empty() ? "" : " (such as " + Printable(examples) + ")",
-        Count(report["blank"])));
+        "Relationship from {} ({}) to {}: {} matched, {} unmatched{}, {} blank.",
+        report["from"].text(), Listed(report["columns"]), report["to"].text(),
+        Count(report["matched"]), Count(report["unmatched"]),
+        examples.empty() ? "" : " (such as " + Printable(examples) + ")", Count(report["blank"])));
   }
   return text;
 }

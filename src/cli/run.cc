@@ -35,17 +35,20 @@ std::filesystem::path WorkspaceFolder(const Invocation& invocation) {
 }
 
 bool Confirmed(const Error& error) {
-  if (error.code != "confirmation_needed" || isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) {
+  if (error.code != "confirmation_needed" || isatty(STDIN_FILENO) == 0 ||
+      isatty(STDERR_FILENO) == 0) {
     return false;
   }
   PrintErr(error.message + " Type yes to go on: ");
   std::array<char, 16> reply{};
-  return std::fgets(reply.data(), reply.size(), stdin) != nullptr && Lower(Trim(reply.data())) == "yes";
+  return std::fgets(reply.data(), reply.size(), stdin) != nullptr &&
+         Lower(Trim(reply.data())) == "yes";
 }
 
 Json Perform(const Invocation& invocation, operations::Context context, bool as_json) {
   ProgressBar bar;
-  if (isatty(STDERR_FILENO) != 0) context.session.progress = std::bind_front(&ProgressBar::Show, &bar);
+  if (isatty(STDERR_FILENO) != 0)
+    context.session.progress = std::bind_front(&ProgressBar::Show, &bar);
   try {
     return invocation.operation->run(context, invocation.request);
   } catch (const Error& error) {
@@ -64,7 +67,8 @@ void Answer(const Invocation& invocation, bool as_json) {
   const bool streams = !as_json && (format == "csv" || format == "jsonl");
   if (streams) context.stream = PrintOut;
   const Json answer = Perform(invocation, std::move(context), as_json);
-  if (!streams) return PrintOut(as_json || format == "json" ? answer.Dump() + "\n" : Present(name, answer));
+  if (!streams)
+    return PrintOut(as_json || format == "json" ? answer.Dump() + "\n" : Present(name, answer));
   const std::string versions = PresentVersionsRead(answer["datasets"]);
   if (!versions.empty()) PrintErr(versions + "\n");
 }
@@ -76,13 +80,15 @@ Error CurrentError() {
   } catch (const Error& error) {
     return error;
   } catch (const std::bad_alloc&) {
-    return MachineFailure("out_of_memory", "The machine ran out of memory. Nothing was half written.",
+    return MachineFailure("out_of_memory",
+                          "The machine ran out of memory. Nothing was half written.",
                           "Free some memory and try again.");
   } catch (const std::filesystem::filesystem_error& error) {
     return SystemFailure("use " + error.path1().string(), error.code().value());
   } catch (const std::exception& error) {
-    return MachineFailure("internal", std::string("varve failed: ") + error.what(),
-                          "This is a fault in varve. Please report it with the command that you ran.");
+    return MachineFailure(
+        "internal", std::string("varve failed: ") + error.what(),
+        "This is a fault in varve. Please report it with the command that you ran.");
   }
 }
 
@@ -118,7 +124,8 @@ int Run(std::span<const std::string> words) {
   } catch (const std::exception&) {
     const Error error = CurrentError();
     const bool curable = !error.flags.empty() && invocation.operation != nullptr;
-    Report(error, curable ? CommandWith(words, error.flags, invocation.operation->request) : "", as_json);
+    Report(error, curable ? CommandWith(words, error.flags, invocation.operation->request) : "",
+           as_json);
     return static_cast<int>(error.blame);
   }
 }

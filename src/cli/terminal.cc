@@ -30,7 +30,8 @@ void ForEachCharacter(std::string_view text, auto visit) {
 size_t Width(std::string_view text) {
   size_t width = 0;
   ForEachCharacter(text, [&](UChar32 character, std::string_view) {
-    if (u_charType(character) == U_NON_SPACING_MARK || u_charType(character) == U_FORMAT_CHAR) return;
+    if (u_charType(character) == U_NON_SPACING_MARK || u_charType(character) == U_FORMAT_CHAR)
+      return;
     const int32_t kind = u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH);
     width += kind == U_EA_WIDE || kind == U_EA_FULLWIDTH ? 2 : 1;
   });

@@ -20,8 +20,9 @@ Dataset OpenOrBegin(const Session& session, const DatasetName& name) {
 Dataset BeginUnlessTaken(const Session& session, const DatasetName& name) {
   Dataset dataset = OpenOrBegin(session, name);
   if (dataset.entry.state == catalog::State::kCreating) return dataset;
-  throw Refusal("name_taken", fmt::format("There is already a dataset called {}.", name),
-                fmt::format("Choose another name, or change that one with `varve propose {}`.", name));
+  throw Refusal(
+      "name_taken", fmt::format("There is already a dataset called {}.", name),
+      fmt::format("Choose another name, or change that one with `varve propose {}`.", name));
 }
 
 }  // namespace varve::datasets

@@ -66,10 +66,10 @@ Dataset OpenStructured(Workspace& workspace, std::string_view name) {
 
 void RequireStructure(const Dataset& dataset) {
   if (dataset.HasStructure()) return;
-  throw Refusal("not_approved",
-                fmt::format("{} has no approved structure yet, so it has and takes no data.",
-                            dataset.name()),
-                fmt::format("See `varve proposals {0}`, then `varve approve {0}`.", dataset.name()));
+  throw Refusal(
+      "not_approved",
+      fmt::format("{} has no approved structure yet, so it has and takes no data.", dataset.name()),
+      fmt::format("See `varve proposals {0}`, then `varve approve {0}`.", dataset.name()));
 }
 
 Dataset OpenAt(Workspace& workspace, const catalog::Entry& entry, LogVersion log_version,
@@ -93,7 +93,8 @@ query::Reading ReadingOf(const Standing& standing, Instant now) {
                          .structure_version = standing.structure_version,
                          .as_of = standing.as_of};
   if (!standing.as_of) return reading;
-  reading.age_seconds = std::max<int64_t>(0, now.micros - standing.as_of->micros) / kMicrosPerSecond;
+  reading.age_seconds =
+      std::max<int64_t>(0, now.micros - standing.as_of->micros) / kMicrosPerSecond;
   if (standing.refresh) {
     const bool late = 2 * *reading.age_seconds > 3 * PeriodSeconds(*standing.refresh);
     reading.freshness = late ? query::Freshness::kOutOfDate : query::Freshness::kUpToDate;

@@ -105,7 +105,8 @@ void CheckTargetIsCurrent(const std::string& target, const query::Scope& scope) 
 
 }  // namespace
 
-Outcome Edit(const Session& session, const query::Resolvers& resolvers, const EditRequest& request) {
+Outcome Edit(const Session& session, const query::Resolvers& resolvers,
+             const EditRequest& request) {
   Workspace& workspace = session.workspace;
   const query::Scope& scope = request.statement.scope;
   const engine::Edit edit(request.statement.sql);
@@ -116,8 +117,9 @@ Outcome Edit(const Session& session, const query::Resolvers& resolvers, const Ed
     RequireStructure(dataset);
     CheckVersion(dataset, request.writing.if_version);
     TypedEdit typed(workspace, dataset.Files());
-    edit.Run(Bind(session, resolvers, edit, scope, dataset), request.statement.Parameters(),
-             [&](engine::EditAction action, engine::Answer& rows) { typed.TakeStep(action, rows); });
+    edit.Run(
+        Bind(session, resolvers, edit, scope, dataset), request.statement.Parameters(),
+        [&](engine::EditAction action, engine::Answer& rows) { typed.TakeStep(action, rows); });
 
     Layout layout = dataset.layout;
     layout.has_extra |= typed.fills_extra();

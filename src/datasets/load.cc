@@ -22,8 +22,9 @@ void CheckRequest(const LoadRequest& request, const std::vector<formats::Input>&
     std::error_code absent;
     if (request.writing.rejects &&
         std::filesystem::equivalent(*request.writing.rejects, input.path, absent)) {
-      throw UsageError(fmt::format("--rejects would overwrite {}, which is being loaded.", input.name),
-                       "Save the bad rows under another name.");
+      throw UsageError(
+          fmt::format("--rejects would overwrite {}, which is being loaded.", input.name),
+          "Save the bad rows under another name.");
     }
   }
 }
@@ -88,9 +89,8 @@ class Loader {
                 .later_as_of_makes_version = request_.as_of.has_value()};
     write.changeset.mode = Spelling(plan.mode);
     for (const formats::Input& input : inputs_) write.inputs.push_back(input.name);
-    write.failure = inputs_.size() == 1
-                        ? inputs_.front().name + " was not loaded"
-                        : Counted(std::ssize(inputs_), "file") + " were not loaded";
+    write.failure = inputs_.size() == 1 ? inputs_.front().name + " was not loaded"
+                                        : Counted(std::ssize(inputs_), "file") + " were not loaded";
     return write;
   }
 
@@ -114,9 +114,10 @@ class Loader {
       }
     }
     if (repeats.empty()) return;
-    notes.push_back(fmt::format("Warning: the same file was loaded before: {}. With no key, its "
-                                "rows are added again.",
-                                ListSome(repeats)));
+    notes.push_back(
+        fmt::format("Warning: the same file was loaded before: {}. With no key, its "
+                    "rows are added again.",
+                    ListSome(repeats)));
   }
 
   const Session& session_;

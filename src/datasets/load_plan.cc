@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "base/text.h"
 #include "datasets/rows/reshape.h"
 #include "datasets/structure/change_rules.h"
@@ -20,6 +22,10 @@ Columns InZone(Columns columns, const formats::ReadOptions& options) {
     if (options.zone && column.type == Type::kTimestamp) column.zone = *options.zone;
   }
   return columns;
+}
+
+bool IsJson(const formats::FileFindings& file) {
+  return file.format == formats::Format::kJson || file.format == formats::Format::kJsonLines;
 }
 
 std::vector<std::string> Headers(const Columns& columns) {
@@ -44,17 +50,18 @@ class Planner {
     if (structure_.columns.empty()) {
       TakeColumnsFromFiles();
     } else {
-      CheckMissingColumns();
       LetGuessesGiveWay();
       PlaceUnknownFields();
     }
     SetKey();
+    CheckMissingColumns();
     plan_.mode = request_.mode.value_or(structure_.mode.value_or(Mode::kAppend));
     if (plan_.mode == Mode::kUpsert && structure_.key.empty()) {
-      throw Refusal("key_needed",
-                    fmt::format("An upsert finds rows by their key, and {} has none.", dataset_.name()),
-                    fmt::format("Add --key with the columns that identify a row. The columns are {}.",
-                                ListSome(NamesOf(structure_.columns), 30)));
+      throw Refusal(
+          "key_needed",
+          fmt::format("An upsert finds rows by their key, and {} has none.", dataset_.name()),
+          fmt::format("Add --key with the columns that identify a row. The columns are {}.",
+                      ListSome(NamesOf(structure_.columns), 30)));
     }
     if (structure_ != dataset_.structure()) {
       structure_ = Validated(std::move(structure_));
@@ -82,31 +89,26 @@ class Planner {
     }
     structure_.columns = findings_.unknown;
     if (request_.mode) structure_.mode = request_.mode;
-    Note(fmt::format("{} got its structure from this load: {}, with inferred types.", dataset_.name(),
-                     Counted(std::ssize(structure_.columns), "column")));
+    Note(fmt::format("{} got its structure from this load: {}, with inferred types.",
+                     dataset_.name(), Counted(std::ssize(structure_.columns), "column")));
   }
 
   void CheckMissingColumns() {
-    std::vector<std::string> missing;
-    std::vector<std::string> needed;
-    std::string file;
-    for (size_t i = 0; i < findings_.known.size(); ++i) {
-      if (findings_.known[i].missing_from.empty()) continue;
-      const Column& column = structure_.columns[i];
-      if (file.empty()) file = findings_.known[i].missing_from.front();
-      if (!std::ranges::contains(findings_.known[i].missing_from, file) && !request_.allow_missing) {
-        continue;  // The refusal is about one file.
+    std::vector<std::string> blank;
+    for (const formats::FileFindings& file : findings_.files) {
+      const std::vector<std::string> missing = MissingFrom(file, structure_.columns);
+      std::vector<std::string> needed;
+      for (const std::string& name : missing) {
+        if (Named(structure_.columns, name)->required || std::ranges::contains(structure_.key, name)) {
+          needed.push_back(name);
+        }
+        if (!std::ranges::contains(blank, name)) blank.push_back(name);
       }
-      missing.push_back(column.name);
-      if (column.required || std::ranges::contains(structure_.key, column.name)) {
-        needed.push_back(column.name);
+      if (!needed.empty() || (!missing.empty() && !request_.allow_missing)) {
+        throw MissingColumns(file.name, missing, needed);
       }
     }
-    if (missing.empty()) return;
-    if (request_.allow_missing && needed.empty()) {
-      return Note(fmt::format("Blank where a file lacks them: {}.", ListSome(missing)));
-    }
-    throw MissingColumns(file, missing, needed);
+    if (!blank.empty()) Note(fmt::format("Blank where a file lacks them: {}.", ListSome(blank)));
   }
 
   Error MissingColumns(const std::string& file, const std::vector<std::string>& missing,
@@ -114,15 +116,15 @@ class Planner {
     std::string hint = needed.empty()
                            ? "Add them to the file, or load them as blanks with --allow-missing."
                            : fmt::format("Every row needs {}.", ListSome(needed));
-    if (!findings_.unknown.empty()) {
+    if (!findings_.unknown.empty() && !findings_.known.empty()) {
       hint += fmt::format(" It has {} instead; --rename HEADER=COLUMN reads one as another.",
                           ListSome(Headers(findings_.unknown)));
     }
-    Error error = Refusal("missing_columns",
-                          fmt::format("{} lacks {} of {}: {}. Nothing was written.", file,
-                                      Counted(std::ssize(missing), "column"), dataset_.name(),
-                                      ListSome(missing)),
-                          std::move(hint));
+    Error error = Refusal(
+        "missing_columns",
+        fmt::format("{} lacks {} of {}: {}. Nothing was written.", file,
+                    Counted(std::ssize(missing), "column"), dataset_.name(), ListSome(missing)),
+        std::move(hint));
     if (needed.empty()) error.flags = {"--allow-missing"};
     return error;
   }
@@ -136,7 +138,8 @@ class Planner {
         if (type == column.type || StoredFit(wider) == Fit::kSomeLost) continue;
         if (type == Type::kTimestamp) wider.zone = request_.reading.zone.value_or("");
         Note(column.always_blank
-                 ? fmt::format("{} had always been blank, and is now {}.", column.name, type.ToString())
+                 ? fmt::format("{} had always been blank, and is now {}.", column.name,
+                               type.ToString())
                  : fmt::format("{} was guessed to be {}, and is now {}, which keeps every value.",
                                column.name, column.type.ToString(), type.ToString()));
         column = std::move(wider);
@@ -179,8 +182,10 @@ class Planner {
   // An absent JSON field is null, so the wrong file would otherwise load as rows of blanks.
   void RefuseUnrelatedFiles() const {
     for (const formats::FileFindings& file : findings_.files) {
-      const auto is_known = [&](const Column& field) { return Named(structure_.columns, field.name); };
-      if (file.columns.empty() || std::ranges::any_of(file.columns, is_known)) continue;
+      const auto is_known = [&](const Column& field) {
+        return Named(structure_.columns, field.name);
+      };
+      if (!IsJson(file) || file.columns.empty() || std::ranges::any_of(file.columns, is_known)) continue;
       throw Refusal("missing_columns",
                     fmt::format("{} has none of the columns of {}; its fields are {}. Nothing was "
                                 "written.",
@@ -227,8 +232,19 @@ Structure StructureToReadAgainst(Workspace& workspace, const Dataset& dataset,
 }
 
 formats::Reader OpenReader(const Dataset& dataset, const Structure& structure,
-                           std::vector<formats::Input> inputs, const formats::ReadOptions& options) {
-  return {std::move(inputs), options, InZone(structure.columns, options), dataset.standing().reading};
+                           std::vector<formats::Input> inputs,
+                           const formats::ReadOptions& options) {
+  return {std::move(inputs), options, InZone(structure.columns, options),
+          dataset.standing().reading};
+}
+
+std::vector<std::string> MissingFrom(const formats::FileFindings& file, const Columns& columns) {
+  if (IsJson(file)) return {};
+  std::set<std::string_view> present;
+  for (const Column& column : file.columns) present.insert(column.name);
+  std::vector<std::string> missing = NamesOf(columns);
+  std::erase_if(missing, [&](const std::string& name) { return present.contains(name); });
+  return missing;
 }
 
 LoadPlan PlanLoad(Workspace& workspace, const Dataset& dataset, Structure structure,

@@ -18,6 +18,9 @@ Structure StructureToReadAgainst(Workspace& workspace, const Dataset& dataset,
 formats::Reader OpenReader(const Dataset& dataset, const Structure& structure,
                            std::vector<formats::Input> inputs, const formats::ReadOptions& options);
 
+// Those of `columns` that the file lacks. None for JSON, where an absent field is null.
+std::vector<std::string> MissingFrom(const formats::FileFindings& file, const Columns& columns);
+
 struct LoadPlan {
   Layout layout;
   Mode mode = Mode::kAppend;

@@ -15,10 +15,11 @@ fs::path Destination(const std::string& path) {
   fs::path real = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path));
   const bool is_other = fs::exists(real) && !fs::is_regular_file(real);
   if (is_other || !fs::is_directory(real.parent_path())) {
-    throw Refusal("bad_path",
-                  fmt::format("Cannot write {}: {}.", path,
-                              is_other ? "it is not an ordinary file" : "its folder does not exist"),
-                  "Name a file in a folder that exists.");
+    throw Refusal(
+        "bad_path",
+        fmt::format("Cannot write {}: {}.", path,
+                    is_other ? "it is not an ordinary file" : "its folder does not exist"),
+        "Name a file in a folder that exists.");
   }
   return real;
 }
@@ -42,8 +43,9 @@ int64_t OutputFile::Publish() {
 formats::Format OutputFormat(const std::string& path, std::optional<formats::Format> stated) {
   if (!stated) stated = formats::FormatOfFileName(path);
   if (stated) return *stated;
-  throw Refusal("unknown_format", fmt::format("The name {} does not say which format to write.", path),
-                fmt::format("End it with one of .{}.", fmt::join(Spellings(formats::Format{}), ", .")));
+  throw Refusal(
+      "unknown_format", fmt::format("The name {} does not say which format to write.", path),
+      fmt::format("End it with one of .{}.", fmt::join(Spellings(formats::Format{}), ", .")));
 }
 
 }  // namespace varve::datasets

@@ -8,7 +8,8 @@ query::Resolved Resolve(Workspace& workspace, const Dataset& dataset) {
   RequireStructure(dataset);
   Layout layout = dataset.layout;
   // Files may still hold an `_extra` that was turned off once.
-  layout.has_extra |= layout.structure.keep_extra && !std::ranges::contains(layout.dropped, kExtraColumn);
+  layout.has_extra |=
+      layout.structure.keep_extra && !std::ranges::contains(layout.dropped, kExtraColumn);
   return {BindingOf(dataset.Files(), layout.Stored()),
           ReadingOf(dataset.standing(), workspace.clock())};
 }

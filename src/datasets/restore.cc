@@ -34,7 +34,8 @@ std::optional<Outcome> Attempt(const Session& session, const RestoreRequest& req
   std::optional<Outcome> outcome = writer.Finish({.mode = Mode::kReplace});
 
   std::vector<std::string> gone = NamesOf(then.structure().columns);
-  std::erase_if(gone, [&](const std::string& name) { return Named(now.structure().columns, name); });
+  std::erase_if(gone,
+                [&](const std::string& name) { return Named(now.structure().columns, name); });
   if (outcome && !gone.empty()) {
     outcome->notes.push_back(
         fmt::format("Not restored, since today's structure lacks them: {}.", ListSome(gone)));

@@ -1,7 +1,10 @@
 // The operations on a dataset's past.
+#include "base/limits.h"
 #include "base/range.h"
 #include "datasets/history/versions.h"
 #include "datasets/restore.h"
+#include "datasets/history/diff.h"
+#include "datasets/history/row_history.h"
 #include "operations/define.h"
 
 namespace varve::operations {
@@ -53,6 +56,63 @@ datasets::VersionName NameVersion(const Context& context, const NameVersionReque
   return datasets::NameVersion(context.session, request.name, request.version_name, request.at);
 }
 
+datasets::Difference Diff(const Context& context, const datasets::DiffRequest& request) {
+  return datasets::Diff(context.workspace(), request);
+}
+
+struct RowRequest {
+  std::string name;
+  std::vector<std::string> key;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.name, {"name", "The dataset.", kPositional | kNeeded});
+    field(self.key, {"key", "A value for each column of the key.", kPositional | kNeeded});
+  }
+};
+
+struct FollowRequest {
+  RowRequest row;
+  int64_t limit = 20;
+
+  void Fields(this auto& self, auto&& field) {
+    self.row.Fields(field);
+    field(self.limit, {"limit", "How many of the latest versions to look at; by default 20."});
+  }
+};
+
+struct RowAnswer {
+  std::string dataset;
+  std::vector<datasets::RowVersion> versions;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.dataset, {"dataset", "The dataset."});
+    field(self.versions, {"versions", "Those that have the row or removed it, newest first."});
+  }
+};
+
+RowAnswer Follow(const Context& context, const FollowRequest& request) {
+  CheckRange("--limit", request.limit, 1, limits::kAnswerRows);
+  const datasets::Dataset dataset = OpenStructured(context.workspace(), request.row.name);
+  return {dataset.name(), FollowRow(context.workspace(), dataset, request.row.key, request.limit)};
+}
+
+struct BlameAnswer {
+  std::string dataset;
+  Version version;
+  std::vector<datasets::CellBlame> cells;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.dataset, {"dataset", "The dataset."});
+    field(self.version, {"version", "Its version."});
+    field(self.cells, {"cells", "Each cell of the row, with its last change."});
+  }
+};
+
+BlameAnswer BlameCells(const Context& context, const RowRequest& request) {
+  const datasets::Dataset dataset = OpenStructured(context.workspace(), request.name);
+  return {dataset.name(), dataset.standing().version, BlameRow(context.workspace(), dataset, request.key)};
+}
+
 }  // namespace
 
 std::vector<Operation> HistoryOperations() {
@@ -66,6 +126,9 @@ std::vector<Operation> HistoryOperations() {
       Define({"versions.name", "name", "Name a version, for use wherever a version goes.",
               Permission::kWrite},
              NameVersion),
+      Define({"versions.diff", "diff", "Show the rows that differ between two versions.", Permission::kRead}, Diff),
+      Define({"rows.follow", "row", "Follow one row, by its key, through the versions.", Permission::kRead}, Follow),
+      Define({"rows.blame", "blame", "Show who last changed each cell of a row, and when.", Permission::kRead}, BlameCells),
   };
 }
 

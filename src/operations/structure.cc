@@ -1,6 +1,7 @@
 // The operations on structures and proposals.
 #include "datasets/structure/alteration.h"
 #include "datasets/structure/proposals.h"
+#include "datasets/structure/try_key.h"
 #include "operations/define.h"
 
 namespace varve::operations {
@@ -18,15 +19,16 @@ struct CreateRequest {
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The new dataset.", kPositional | kNeeded});
-    field(self.structure, {"structure", "Its structure; without one, its first file sets it.",
-                           kFromFile, "FILE"});
+    field(self.structure,
+          {"structure", "Its structure; without one, its first file sets it.", kFromFile, "FILE"});
     field(self.wait, kWait);
   }
 };
 
 Proposal Create(const Context& context, const CreateRequest& request) {
   return datasets::Create(context.session, request.name,
-                          request.structure.value_or(datasets::Placeholder()), Approval{request.wait});
+                          request.structure.value_or(datasets::Placeholder()),
+                          Approval{request.wait});
 }
 
 struct ProposeRequest {
@@ -99,6 +101,20 @@ Proposal Withdraw(const Context& context, const NameRequest& request) {
   return datasets::Withdraw(context.session, request.name);
 }
 
+struct TryKeyRequest {
+  std::string name;
+  std::vector<std::string> columns;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.name, {"name", "The dataset.", kPositional | kNeeded});
+    field(self.columns, {"columns", "The key to try, as A,B; without one, it only suggests.", kPositional | kCommas});
+  }
+};
+
+datasets::KeyTrial TryKey(const Context& context, const TryKeyRequest& request) {
+  return datasets::TryKey(context.workspace(), OpenStructured(context.workspace(), request.name), request.columns);
+}
+
 }  // namespace
 
 std::vector<Operation> StructureOperations() {
@@ -121,8 +137,10 @@ std::vector<Operation> StructureOperations() {
       Define({"proposals.reject", "reject", "Turn down a waiting proposal, with a reason.",
               Permission::kApprove},
              Reject),
-      Define({"proposals.withdraw", "withdraw", "Take back a waiting proposal.", Permission::kPropose},
-             Withdraw),
+      Define(
+          {"proposals.withdraw", "withdraw", "Take back a waiting proposal.", Permission::kPropose},
+          Withdraw),
+      Define({"keys.try", "try-key", "Test whether some columns would do as a key, and suggest some.", Permission::kRead}, TryKey),
   };
 }
 

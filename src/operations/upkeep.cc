@@ -3,6 +3,8 @@
 
 #include "datasets/upkeep/trash.h"
 #include "datasets/upkeep/verify.h"
+#include "datasets/upkeep/optimize.h"
+#include "datasets/upkeep/vacuum.h"
 #include "operations/define.h"
 
 namespace varve::operations {
@@ -63,13 +65,21 @@ struct PurgeRequest {
 Removal Purge(const Context& context, const PurgeRequest& request) {
   datasets::RequireTrashed(context.workspace(), request.name);
   if (!request.yes) {
-    throw Refusal("confirmation_needed",
-                  fmt::format("Purging ends {} and all its versions, and cannot be undone.",
-                              request.name),
-                  "Confirm it with --yes.")
+    throw Refusal(
+        "confirmation_needed",
+        fmt::format("Purging ends {} and all its versions, and cannot be undone.", request.name),
+        "Confirm it with --yes.")
         .CuredBy({"--yes"});
   }
   return Removal::Of(datasets::Purge(context.workspace(), request.name));
+}
+
+datasets::Optimized Optimize(const Context& context, const NameRequest& request) {
+  return datasets::Optimize(context.session, request.name);
+}
+
+datasets::Vacuumed Vacuum(const Context& context, const datasets::VacuumRequest& request) {
+  return datasets::Vacuum(context.session, request);
 }
 
 }  // namespace
@@ -85,8 +95,11 @@ std::vector<Operation> UpkeepOperations() {
       Define({"datasets.untrash", "untrash", "Bring back a trashed dataset as it was.",
               Permission::kRemove},
              Untrash),
-      Define({"datasets.purge", "purge", "End a trashed dataset now, for good.", Permission::kRemove},
-             Purge),
+      Define(
+          {"datasets.purge", "purge", "End a trashed dataset now, for good.", Permission::kRemove},
+          Purge),
+      Define({"datasets.optimize", "optimize", "Join small files, without making a version.", Permission::kMaintain}, Optimize),
+      Define({"datasets.vacuum", "vacuum", "Remove stray files, and old versions if told which.", Permission::kMaintain}, Vacuum),
   };
 }
 

@@ -10,7 +10,9 @@ namespace {
 
 std::string PresentQuery(const Json& answer) {
   std::string summary = Counted(std::ssize(answer["rows"].items()), "row");
-  summary += answer["truncated"].AsBool() ? ", and the answer was cut: --format csv gives every row." : ".";
+  summary += answer["truncated"].AsBool()
+                 ? ", and the answer was cut: --format csv gives every row."
+                 : ".";
   const std::string versions = PresentVersionsRead(answer["datasets"]);
   return PresentPage(answer) + summary + (versions.empty() ? "" : " ") + versions + "\n";
 }
@@ -47,7 +49,8 @@ std::string PresentDetails(const Json& dataset) {
   facts.Add({"name", dataset["name"].text()});
   facts.Add({"version", fmt::format("{}, with structure {}", dataset["version"].text(),
                                     dataset["structure_version"].text())});
-  facts.Add({"rows", fmt::format("{}, in {}", Count(dataset["rows"]), Size(dataset["bytes"].AsInt()))});
+  facts.Add(
+      {"rows", fmt::format("{}, in {}", Count(dataset["rows"]), Size(dataset["bytes"].AsInt()))});
   if (!dataset["as_of"].is_null()) facts.Add({"as of", Moment(dataset["as_of"]) + " UTC"});
   facts.Add({"freshness", freshness.empty() ? "unknown" : freshness});
   facts.Add({"owner", dataset["owner"].text()});
@@ -59,9 +62,10 @@ std::string PresentDetails(const Json& dataset) {
 }
 
 std::string PresentExport(const Json& exported) {
-  return fmt::format("Wrote {} of {} at version {} to {} ({}).\n", Counted(exported["rows"].AsInt(), "row"),
-                     exported["dataset"].text(), exported["version"].text(),
-                     Printable(exported["file"].text()), Size(exported["bytes"].AsInt()));
+  return fmt::format("Wrote {} of {} at version {} to {} ({}).\n",
+                     Counted(exported["rows"].AsInt(), "row"), exported["dataset"].text(),
+                     exported["version"].text(), Printable(exported["file"].text()),
+                     Size(exported["bytes"].AsInt()));
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 // How the answers of operations/structure.cc look.
 #include <fmt/format.h>
 
+#include "base/binding.h"
+#include "base/text.h"
 #include "cli/present.h"
 #include "cli/terminal.h"
 
@@ -11,7 +13,8 @@ std::string PresentBody(const Json& proposal) {
   std::string text = PresentLines("  ", proposal["changes"]) +
                      PresentLines("Watch out: ", proposal["warnings"]) +
                      PresentRelationships(proposal["relationships"]);
-  if (!proposal["reason"].is_null()) text += "Reason: " + Printable(proposal["reason"].text()) + "\n";
+  if (!proposal["reason"].is_null())
+    text += "Reason: " + Printable(proposal["reason"].text()) + "\n";
   if (const Json& rejection = proposal["last_rejection"]; !rejection.is_null()) {
     text += Printable(fmt::format("The proposal before it was rejected by {}: {}",
                                   rejection["by"].text(), rejection["reason"].text())) +
@@ -39,11 +42,26 @@ std::string PresentProposals(const Json& answer) {
   std::string text;
   for (const Json& proposal : answer["proposals"].items()) {
     text += fmt::format("{}{} {}: {}, proposed by {} at {} UTC\n{}", text.empty() ? "" : "\n",
-                        proposal["dataset"].text(), proposal["number"].text(), proposal["state"].text(),
-                        Printable(proposal["author"].text()), Moment(proposal["proposed_at"]),
-                        PresentBody(proposal));
+                        proposal["dataset"].text(), proposal["number"].text(),
+                        proposal["state"].text(), Printable(proposal["author"].text()),
+                        Moment(proposal["proposed_at"]), PresentBody(proposal));
   }
   return text.empty() ? "There are no proposals.\n" : text;
+}
+
+std::string PresentKeyTrial(const Json& trial) {
+  std::string text;
+  const std::string rows = Counted(trial["rows"].AsInt(), "row");
+  if (!trial["holds"].is_null() && trial["holds"].AsBool()) {
+    text = fmt::format("{} would do as a key: unique and never blank in {}.\n", Listed(trial["key"]), rows);
+  } else if (!trial["holds"].is_null()) {
+    Error failure = Refusal("", fmt::format("{} would not do as a key: {} repeated and {} blank, in {}.",
+                                            Listed(trial["key"]), Count(trial["repeated"]), Count(trial["blank"]), rows), "");
+    failure.problems = FromJson<std::vector<Problem>>(trial["examples"], "The examples");
+    text = PresentError(failure, "");
+  }
+  for (const Json& key : trial["suggestions"].items()) text += "Suggested key: " + Listed(key) + "\n";
+  return trial["suggestions"].items().empty() ? text + "No key of one or two columns was found.\n" : text;
 }
 
 }  // namespace
@@ -52,7 +70,7 @@ Presenters StructurePresenters() {
   return {{"datasets.create", PresentProposal},   {"proposals.alter", PresentProposal},
           {"proposals.propose", PresentProposal}, {"proposals.approve", PresentProposal},
           {"proposals.reject", PresentProposal},  {"proposals.withdraw", PresentProposal},
-          {"proposals.list", PresentProposals}};
+          {"proposals.list", PresentProposals}, {"keys.try", PresentKeyTrial}};
 }
 
 }  // namespace varve::cli

@@ -11,10 +11,10 @@ namespace {
 std::string PresentVerified(const Json& answer) {
   std::string text;
   for (const Json& dataset : answer["datasets"].items()) {
-    text += fmt::format("{} is sound at version {}: {}, {} and {} were checked.\n",
-                        dataset["name"].text(), dataset["version"].text(),
-                        Counted(dataset["commits"].AsInt(), "commit"),
-                        Counted(dataset["files"].AsInt(), "file"), Counted(dataset["rows"].AsInt(), "row"));
+    text += fmt::format(
+        "{} is sound at version {}: {}, {} and {} were checked.\n", dataset["name"].text(),
+        dataset["version"].text(), Counted(dataset["commits"].AsInt(), "commit"),
+        Counted(dataset["files"].AsInt(), "file"), Counted(dataset["rows"].AsInt(), "row"));
   }
   return text.empty() ? "There are no datasets here.\n" : text;
 }
@@ -30,13 +30,41 @@ std::string PresentPurged(const Json& removal) {
   return removal["name"].text() + " is gone, and its name is free.\n";
 }
 
+std::string PresentOptimized(const Json& optimized) {
+  const std::string files = Counted(optimized["files_after"].AsInt(), "file");
+  if (optimized["files_before"] == optimized["files_after"]) {
+    return fmt::format("{} is in {}, and none is worth joining.\n", optimized["name"].text(), files);
+  }
+  return fmt::format("{} went from {} to {}, and stays at version {}.\n", optimized["name"].text(),
+                     Count(optimized["files_before"]), files, optimized["version"].text());
+}
+
+std::string PresentVacuumed(const Json& vacuumed) {
+  const bool dry_run = vacuumed["dry_run"].AsBool();
+  std::string text = fmt::format("{} {} ({}).\n", dry_run ? "Dry run: would remove" : "Removed",
+                                 Counted(vacuumed["files"].AsInt(), "file"), Size(vacuumed["bytes"].AsInt()));
+  const auto& expired = vacuumed["expired"].items();
+  if (!expired.empty()) {
+    text += fmt::format("{} {}, from {} to {}.\n", dry_run ? "Would give up" : "Gave up",
+                        Counted(std::ssize(expired), "version"), expired.front().text(), expired.back().text());
+  }
+  for (const Json& spared : vacuumed["spared"].items()) {
+    text += fmt::format("Version {} stays, since it is called {}.\n", spared["version"].text(), spared["name"].text());
+  }
+  text += PresentLines("Past its days in the trash: ", vacuumed["purged"]);
+  if (const int64_t young = vacuumed["too_young"].AsInt(); young > 0) {
+    text += fmt::format("Left {} under a day old, which a running load may be using.\n", Counted(young, "stray file"));
+  }
+  return text;
+}
+
 }  // namespace
 
 Presenters UpkeepPresenters() {
   return {{"datasets.verify", PresentVerified},
           {"datasets.trash", PresentTrashed},
           {"datasets.untrash", PresentUntrashed},
-          {"datasets.purge", PresentPurged}};
+          {"datasets.purge", PresentPurged}, {"datasets.optimize", PresentOptimized}, {"datasets.vacuum", PresentVacuumed}};
 }
 
 }  // namespace varve::cli

@@ -45,44 +45,24 @@ void Cache(catalog::Catalog& catalog, const LoggedRecord& logged) {
   });
 }
 
-Counts CountExternalChanges(Workspace& workspace, const Dataset& before, const Dataset& after) {
-  try {
-    return CountChanges(before.Files(), after.Files(), after.layout, workspace.random());
-  } catch (const Error& error) {
-    if (error.blame == Blame::kMachine) throw;
-    // The two sides cannot be read alike, so only the difference in size is known.
-    const int64_t growth = after.standing().rows - before.standing().rows;
-    return {.added = std::max<int64_t>(growth, 0), .removed = std::max<int64_t>(-growth, 0)};
-  }
-}
-
 CommitRecord ExternalRecord(Workspace& workspace, const catalog::Entry& entry,
                             const LoggedRecord& previous, const delta::Commit& commit) {
   const Dataset before = OpenAt(workspace, entry, previous.log_version, previous.record);
-  Dataset after = OpenAt(workspace, entry, previous.log_version.Next(), {});
-  CommitRecord& record = after.record;
-  record = {.dataset_id = entry.id,
+  const Dataset after = OpenAt(workspace, entry, previous.log_version.Next(), {});
+  CommitRecord record{.dataset_id = entry.id,
             .dataset = entry.name.ToString(),
             .action = Action::kExternal,
             .author = ForeignAuthor(commit),
             .committed_at = std::max(ForeignTime(after.table, after.snapshot.version, commit),
                                      Instant{previous.record.committed_at.micros + 1}),
-            .makes_version = ChangesRows(commit),
             .standing = previous.record.standing};
-  Standing& standing = record.standing;
   if (after.structure() != before.structure()) {
-    standing.structure_version = standing.structure_version.Next();
+    record.standing.structure_version = record.standing.structure_version.Next();
   }
-  if (!record.makes_version) return record;
-  standing.version = standing.version.Next();
-  standing.rows = CountRows(FilesOf(after.table, after.snapshot));
-  standing.as_of = record.committed_at;
-  standing.unchecked = true;
-  record.changesets.push_back({.id = NewUuid(workspace.random),
-                               .author = record.author,
-                               .mode = "external",
-                               .as_of = standing.as_of,
-                               .counts = CountExternalChanges(workspace, before, after)});
+  if (ChangesRows(commit)) {
+    AddForeignVersion(workspace, before, after.layout, FilesOf(after.table, after.snapshot), record);
+    record.standing.unchecked = true;
+  }
   return record;
 }
 

@@ -4,6 +4,27 @@
 #include "delta/log.h"
 
 namespace varve::datasets {
+namespace {
+
+Counts CountChanges(const Dataset& before, const Layout& layout, const RowFiles& files, uint64_t seed) {
+  const Columns columns = layout.Stored();
+  const bool retyped = std::ranges::any_of(before.layout.Stored(), [&](const Column& old) {
+    const Column* column = Named(columns, old.name);
+    return column != nullptr && column->type != old.type;
+  });
+  try {
+    if (!retyped) {
+      const Sides sides(before.Files(), files);
+      return CountMatches(sides, MatchStates(sides, Pick(columns, layout.structure.key), columns, seed));
+    }
+  } catch (const Error& error) {
+    if (error.blame == Blame::kMachine) throw;
+  }
+  const int64_t growth = CountRows(files) - before.standing().rows;
+  return {.added = std::max<int64_t>(growth, 0), .removed = std::max<int64_t>(-growth, 0)};
+}
+
+}  // namespace
 
 Matches MatchStates(const Sides& sides, const Columns& key, const Columns& columns, uint64_t seed) {
   if (key.empty()) return MatchByContent(sides, columns, RowSet(sides.files), seed);
@@ -17,13 +38,6 @@ Counts CountMatches(const Sides& sides, const Matches& matches) {
   counts.added = CountRows(std::span(sides.files).subspan(sides.first_incoming)) - counts.updated -
                  counts.unchanged;
   return counts;
-}
-
-Counts CountChanges(RowFiles before, const RowFiles& after, const Layout& layout, uint64_t seed) {
-  const Sides sides(std::move(before), after);
-  const Columns columns = layout.Stored();
-  return CountMatches(sides,
-                      MatchStates(sides, Pick(columns, layout.structure.key), columns, seed));
 }
 
 std::string ForeignAuthor(const delta::Commit& commit) {
@@ -43,6 +57,20 @@ Instant ForeignTime(const delta::Table& table, LogVersion version, const delta::
 
 bool ChangesRows(const delta::Commit& commit) {
   return commit.changes_data && !(commit.added.empty() && commit.removed.empty());
+}
+
+Changeset& AddForeignVersion(Workspace& workspace, const Dataset& before, const Layout& layout,
+                             const RowFiles& files, CommitRecord& record) {
+  record.makes_version = true;
+  record.standing.version = record.standing.version.Next();
+  record.standing.rows = CountRows(files);
+  record.standing.as_of = record.committed_at;
+  return record.changesets.emplace_back(
+      Changeset{.id = NewUuid(workspace.random),
+                .author = record.author,
+                .mode = std::string(Spelling(record.action)),
+                .as_of = record.committed_at,
+                .counts = CountChanges(before, layout, files, workspace.random())});
 }
 
 }  // namespace varve::datasets

@@ -7,10 +7,8 @@
 
 namespace varve::datasets {
 
-void WalkLog(Workspace& workspace, const Dataset& newest,
-             const std::function<void(const Dataset&, const delta::Commit&)>& visit) {
-  Dataset dataset{.entry = newest.entry, .table = newest.table};
-  while (dataset.snapshot.version < newest.snapshot.version) {
+void WalkLog(Workspace& workspace, Dataset dataset, LogVersion last, const CommitVisitor& visit) {
+  while (dataset.snapshot.version < last) {
     const LogVersion next = dataset.snapshot.version.Next();
     const std::optional<delta::Commit> commit = delta::ReadCommit(dataset.table, next);
     const auto cached = catalog::FindCommit(workspace.catalog, dataset.entry.id, next);
@@ -23,6 +21,36 @@ void WalkLog(Workspace& workspace, const Dataset& newest,
     dataset.record = Decode(*cached).record;
     visit(dataset, *commit);
   }
+}
+
+Dataset Unborn(const Dataset& dataset) { return {.entry = dataset.entry, .table = dataset.table}; }
+
+std::map<std::string, LoggedFile> LoggedFiles(Workspace& workspace, const Dataset& dataset,
+                                              const std::set<Version>& expired,
+                                              const CommitVisitor& also) {
+  std::map<std::string, LoggedFile> files;
+  std::vector<Version> kept;           // The version at each commit that can still be read.
+  std::map<std::string, size_t> live;  // By path: the length of `kept` when the file was added.
+  const auto end_of_life = [&](const std::string& path, size_t born) {
+    if (born == kept.size()) return;
+    LoggedFile& file = files[path];
+    if (!file.first_needed) file.first_needed = kept[born];
+    file.last_needed = kept.back();
+  };
+  const auto follow = [&](const Dataset& after, const delta::Commit& commit) {
+    for (const delta::DataFile& file : commit.removed) {
+      if (const auto node = live.extract(file.path)) end_of_life(node.key(), node.mapped());
+    }
+    for (const delta::DataFile& file : commit.added) {
+      files[file.path].file = file;
+      live.emplace(file.path, kept.size());
+    }
+    if (!expired.contains(after.standing().version)) kept.push_back(after.standing().version);
+    if (also) also(after, commit);
+  };
+  WalkLog(workspace, Unborn(dataset), dataset.snapshot.version, follow);
+  for (const auto& [path, born] : live) end_of_life(path, born);
+  return files;
 }
 
 }  // namespace varve::datasets

@@ -1,15 +1,34 @@
-// Going through every commit of a dataset's log, from the first.
+// Going through a dataset's log commit by commit, and what that tells about its files.
 #pragma once
 
 #include <functional>
+#include <map>
+#include <set>
+#include <string>
 
 #include "datasets/dataset.h"
 
 namespace varve::datasets {
 
-// Calls `visit` with the dataset as it stood after each commit up to that of `newest`, replayed
-// from the log's JSON alone. Refuses with `damaged_table` a log that lacks a commit.
-void WalkLog(Workspace& workspace, const Dataset& newest,
-             const std::function<void(const Dataset&, const delta::Commit&)>& visit);
+using CommitVisitor = std::function<void(const Dataset& after, const delta::Commit&)>;
+
+// Moves `dataset` on to the commit `last`, calling `visit` after each. Refuses with `damaged_table`
+// a log that lacks a commit.
+void WalkLog(Workspace& workspace, Dataset dataset, LogVersion last, const CommitVisitor& visit);
+
+// The dataset before its first commit.
+Dataset Unborn(const Dataset& dataset);
+
+// A file that the log has named, and the kept versions that read it.
+struct LoggedFile {
+  delta::DataFile file;
+  std::optional<Version> first_needed;  // Nothing if only expired versions do.
+  Version last_needed;
+};
+
+// Every such file, by path. `also` is called on the way.
+std::map<std::string, LoggedFile> LoggedFiles(Workspace& workspace, const Dataset& dataset,
+                                              const std::set<Version>& expired,
+                                              const CommitVisitor& also = {});
 
 }  // namespace varve::datasets

@@ -41,7 +41,8 @@ RowEncoder::RowEncoder(const Batch& batch, std::span<const Column> columns,
         .array = array,
         .type = columns[position].type,
         .validity = array->null_count() == 0 ? nullptr : array->null_bitmap_data(),
-        .values = width > 0 ? array->data()->GetValues<uint8_t>(1, array->offset() * width) : nullptr,
+        .values =
+            width > 0 ? array->data()->GetValues<uint8_t>(1, array->offset() * width) : nullptr,
         .width = width,
     });
   }

@@ -23,7 +23,8 @@ namespace varve::datasets {
 template <class Entry>
 class Groups {
  public:
-  explicit Groups(size_t budget_bytes = 96 * limits::kMiB) : budget_(budget_bytes / sizeof(Entry)) {}
+  explicit Groups(size_t budget_bytes = 96 * limits::kMiB)
+      : budget_(budget_bytes / sizeof(Entry)) {}
 
   // Safe from several threads.
   void Add(std::span<const Entry> entries) {

@@ -106,7 +106,8 @@ enum class Nulls { kCompared, kLeftOut };
 RowSet LeaveOutLoneKeys(const Sides& sides, const Columns& key, const RowSet& left_out, Nulls nulls,
                         uint64_t seed) {
   const bool any_stored = AnyRow(left_out, 0, sides.first_incoming);
-  KeyFilter filter(any_stored ? CountRows(std::span(sides.files).subspan(sides.first_incoming)) : 0);
+  KeyFilter filter(any_stored ? CountRows(std::span(sides.files).subspan(sides.first_incoming))
+                              : 0);
   Groups<Glimpse> groups;
   const auto glimpse = [&](const Batch& batch, Place first) {
     RowEncoder encoder(batch, key, AllPositions(key.size()), RowEncoder::kKey);

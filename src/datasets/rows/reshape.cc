@@ -12,6 +12,19 @@
 
 namespace varve::datasets {
 
+Batch Assemble(const Columns& columns, std::vector<formats::Converted> values, int64_t rows,
+               std::vector<formats::Fault>& faults) {
+  std::vector<Array> arrays;
+  for (formats::Converted& converted : values) {
+    for (formats::Fault& fault : converted.faults) {
+      faults.emplace_back(std::move(fault)).column = arrays.size();
+    }
+    arrays.push_back(std::move(converted.values));
+  }
+  std::ranges::stable_sort(faults, {}, &formats::Fault::row);
+  return MakeBatch(columns, std::move(arrays), rows);
+}
+
 formats::Block Reshape(const Batch& batch, const Columns& from, const Columns& to,
                        const Json& memory) {
   const auto values_of = [&](const Column* column) {
@@ -19,11 +32,10 @@ formats::Block Reshape(const Batch& batch, const Columns& from, const Columns& t
   };
   const Column* stored_extra = Named(from, kExtraColumn);
   Array extra = stored_extra ? values_of(stored_extra) : nullptr;
-  formats::Block block;
-  std::vector<Array> arrays;
+  std::vector<formats::Converted> values;
   for (const Column& column : to) {
     const Column* old = Named(from, column.name);
-    formats::Converted converted;
+    formats::Converted& converted = values.emplace_back();
     if (old == nullptr && extra) {
       formats::Extracted extracted = formats::ExtractFromExtra(extra, column, memory);
       extra = std::move(extracted.extra);
@@ -37,13 +49,9 @@ formats::Block Reshape(const Batch& batch, const Columns& from, const Columns& t
     } else {
       converted = formats::Convert(values_of(old), old->type, column);
     }
-    for (formats::Fault& fault : converted.faults) {
-      block.faults.emplace_back(std::move(fault)).column = arrays.size();
-    }
-    arrays.push_back(std::move(converted.values));
   }
-  std::ranges::stable_sort(block.faults, {}, &formats::Fault::row);
-  block.batch = MakeBatch(to, std::move(arrays), batch->num_rows());
+  formats::Block block;
+  block.batch = Assemble(to, std::move(values), batch->num_rows(), block.faults);
   return block;
 }
 
@@ -57,8 +65,8 @@ formats::BlockStream ReshapedRows(RowFiles files, Columns from, Columns to, Json
     delta::BatchStream batches;
     int64_t rows_read = 0;
   };
-  const auto cursor = std::make_shared<Cursor>(std::move(files), std::move(from), std::move(to),
-                                               std::move(memory));
+  const auto cursor =
+      std::make_shared<Cursor>(std::move(files), std::move(from), std::move(to), std::move(memory));
   return [cursor]() -> Task<formats::Block> {
     Batch batch;
     while (!cursor->batches || !(batch = cursor->batches())) {

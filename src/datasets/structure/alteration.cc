@@ -21,7 +21,8 @@ Column& Labelled(Structure& structure, std::string_view label, std::string_view 
   return structure.columns[RequireColumn(structure.columns, label, flag)];
 }
 
-std::vector<std::string> NamesIn(Structure& structure, std::string_view labels, std::string_view flag) {
+std::vector<std::string> NamesIn(Structure& structure, std::string_view labels,
+                                 std::string_view flag) {
   std::vector<std::string> names = Split(labels, ',');
   for (std::string& name : names) name = Labelled(structure, name, flag).name;
   return names;
@@ -129,13 +130,16 @@ void AlterColumns(const Alteration& alteration, Structure& structure) {
   for (const std::string& label : alteration.optional) {
     Labelled(structure, label, "--optional").required = false;
   }
-  for (const auto& [label, text] : alteration.aliases) Labelled(structure, label, "--alias").alias = text;
+  for (const auto& [label, text] : alteration.aliases)
+    Labelled(structure, label, "--alias").alias = text;
   for (const auto& [label, text] : alteration.descriptions) {
     Labelled(structure, label, "--describe").description = text;
   }
-  for (const auto& [label, zone] : alteration.zones) Labelled(structure, label, "--zone").zone = zone;
+  for (const auto& [label, zone] : alteration.zones)
+    Labelled(structure, label, "--zone").zone = zone;
   for (auto label = alteration.order.rbegin(); label != alteration.order.rend(); ++label) {
-    const auto column = structure.columns.begin() + RequireColumn(structure.columns, *label, "--order");
+    const auto column =
+        structure.columns.begin() + RequireColumn(structure.columns, *label, "--order");
     std::rotate(structure.columns.begin(), column, column + 1);
   }
 }

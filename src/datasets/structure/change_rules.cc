@@ -27,20 +27,19 @@ void CheckType(const Dataset& dataset, const Column& old, const Column& next) {
   if (old.type == next.type || old.guessed || Widens(old.type, next.type)) return;
   const bool places = old.type.kind() == Type::kDecimal && next.type.kind() == Type::kDecimal &&
                       old.type.scale() != next.type.scale();
-  throw Refused(dataset,
-                fmt::format("{} was stated to be {}, and {} would {}", old.name,
-                            old.type.ToString(), next.type.ToString(),
-                            places ? "change its decimal places" : "narrow it"),
-                fmt::format("A stated type only widens. Add a new {} column, fill it with `varve "
-                            "edit`, then drop {}.",
-                            next.type.ToString(), old.name));
+  throw Refused(
+      dataset,
+      fmt::format("{} was stated to be {}, and {} would {}", old.name, old.type.ToString(),
+                  next.type.ToString(), places ? "change its decimal places" : "narrow it"),
+      fmt::format("A stated type only widens. Add a new {} column, fill it with `varve "
+                  "edit`, then drop {}.",
+                  next.type.ToString(), old.name));
 }
 
 void CheckColumn(const Dataset& dataset, const Column& next) {
   const Column* old = Named(dataset.structure().columns, next.name);
   if (next.required && (old == nullptr || !old->required)) {
-    throw Refused(dataset,
-                  fmt::format("{} cannot become required once there are rows", next.name),
+    throw Refused(dataset, fmt::format("{} cannot become required once there are rows", next.name),
                   fmt::format("Leave it optional. When every row has a value, add a check: `varve "
                               "alter {} --check not_blank:{}`.",
                               dataset.name(), next.name));
@@ -60,10 +59,10 @@ void CheckChange(Workspace& workspace, const Dataset& dataset, const Structure& 
   const Structure& now = dataset.structure();
   if (dataset.standing().rows > 0) {
     if (!now.key.empty() && next.key != now.key) {
-      throw Refused(dataset,
-                    fmt::format("its key is {}, and history follows each row by it", Join(now.key)),
-                    "To identify rows in another way, export them and load them into a new dataset. "
-                    "To keep other columns unique too, add a `unique` check.");
+      throw Refused(
+          dataset, fmt::format("its key is {}, and history follows each row by it", Join(now.key)),
+          "To identify rows in another way, export them and load them into a new dataset. "
+          "To keep other columns unique too, add a `unique` check.");
     }
     for (const Column& column : next.columns) CheckColumn(dataset, column);
   }

@@ -26,7 +26,8 @@ void RefuseIfNeeded(Workspace& workspace, const Dataset& dataset, std::string co
     }
   }
   if (reasons.empty()) return;
-  throw Refusal(std::move(code), fmt::format("{}: {}.", what, Join(reasons, "; ")), Join(cures, " "));
+  throw Refusal(std::move(code), fmt::format("{}: {}.", what, Join(reasons, "; ")),
+                Join(cures, " "));
 }
 
 void RecheckDependents(Workspace& workspace, const Dataset& dataset) {

@@ -55,10 +55,12 @@ class Describer {
   void Difference(const std::vector<Rule>& before, const std::vector<Rule>& after,
                   std::string_view noun) {
     for (const Rule& rule : before) {
-      if (!std::ranges::contains(after, rule)) Change(fmt::format("Remove {} {}.", noun, Describe(rule)));
+      if (!std::ranges::contains(after, rule))
+        Change(fmt::format("Remove {} {}.", noun, Describe(rule)));
     }
     for (const Rule& rule : after) {
-      if (!std::ranges::contains(before, rule)) Change(fmt::format("Add {} {}.", noun, Describe(rule)));
+      if (!std::ranges::contains(before, rule))
+        Change(fmt::format("Add {} {}.", noun, Describe(rule)));
     }
   }
 
@@ -82,36 +84,43 @@ class Describer {
       (stays ? old_order : removed).push_back(column.name);
       if (!stays) Change(fmt::format("Remove the column {}.", column.name));
     }
-    if (old_order != new_order) Change("Reorder the columns: " + ListSome(NamesOf(to_.columns)) + ".");
+    if (old_order != new_order)
+      Change("Reorder the columns: " + ListSome(NamesOf(to_.columns)) + ".");
     if (!has_rows_) return;
     if (!added.empty()) {
-      Warn(fmt::format("Stored rows are blank in {}, unless _extra kept a value. Later CSV files "
-                       "need it too, or --allow-missing.",
-                       ListSome(added)));
+      Warn(
+          fmt::format("Stored rows are blank in {}, unless _extra kept a value. Later CSV files "
+                      "need it too, or --allow-missing.",
+                      ListSome(added)));
     }
     if (!removed.empty()) {
-      Warn(fmt::format("The values of {} stay only in earlier versions, and queries that name it "
-                       "will fail.",
-                       ListSome(removed)));
+      Warn(
+          fmt::format("The values of {} stay only in earlier versions, and queries that name it "
+                      "will fail.",
+                      ListSome(removed)));
     }
     if (!added.empty() && !removed.empty()) {
-      Warn(fmt::format("If this is a rename, values do not carry over from {} to {}. To keep them, "
-                       "add the column, copy them with `varve edit`, then drop the old one.",
-                       ListSome(removed), ListSome(added)));
+      Warn(
+          fmt::format("If this is a rename, values do not carry over from {} to {}. To keep them, "
+                      "add the column, copy them with `varve edit`, then drop the old one.",
+                      ListSome(removed), ListSome(added)));
     }
   }
 
   void DescribeColumn(const Column& old, const Column& column) {
     const std::string& name = column.name;
     if (old.type != column.type) {
-      Change(fmt::format("Change {} from {} to {}.", name, old.type.ToString(), column.type.ToString()));
+      Change(fmt::format("Change {} from {} to {}.", name, old.type.ToString(),
+                         column.type.ToString()));
       if (has_rows_) {
-        Warn(fmt::format("Every stored row is written again for {}, and the type cannot be "
-                         "narrowed later.",
-                         name));
+        Warn(
+            fmt::format("Every stored row is written again for {}, and the type cannot be "
+                        "narrowed later.",
+                        name));
       }
     } else if (old.guessed && !column.guessed) {
-      Change(fmt::format("Confirm that {} is {}, which was a guess.", name, column.type.ToString()));
+      Change(
+          fmt::format("Confirm that {} is {}, which was a guess.", name, column.type.ToString()));
     }
     if (old.required != column.required) {
       Change(fmt::format("{} in {}.", column.required ? "Require a value" : "Allow blanks", name));

@@ -78,8 +78,8 @@ Layout ReadLayout(const delta::Metadata& metadata) {
   if (const auto stored = metadata.configuration.find(kLayoutProperty);
       stored != metadata.configuration.end()) {
     constexpr std::string_view kDocument = "The table's varve.layout property";
-    layout = FromJson<Layout>(Json::Parse(stored->second, kDocument), kDocument,
-                              UnknownFields::kIgnore);
+    layout =
+        FromJson<Layout>(Json::Parse(stored->second, kDocument), kDocument, UnknownFields::kIgnore);
     if (metadata.schema == delta::SchemaString(layout.Stored())) return layout;
   }
   return FollowSchema(std::move(layout), metadata);

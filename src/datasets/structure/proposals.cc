@@ -31,7 +31,8 @@ struct Content {
 
 Content ContentOf(const StoredProposal& stored) {
   constexpr std::string_view kDocument = "A stored proposal";
-  return FromJson<Content>(Json::Parse(stored.content, kDocument), kDocument, UnknownFields::kIgnore);
+  return FromJson<Content>(Json::Parse(stored.content, kDocument), kDocument,
+                           UnknownFields::kIgnore);
 }
 
 // `all` is the dataset's proposals, in which the one before this is looked for.
@@ -58,9 +59,10 @@ Proposal Present(const StoredProposal& stored, const Dataset& dataset,
 }
 
 Error AlreadyWaiting(const Dataset& dataset) {
-  return Refusal("proposal_waiting", fmt::format("A proposal for {} is already waiting.", dataset.name()),
-                 fmt::format("See it with `varve proposals {}`; then approve, reject or withdraw it.",
-                             dataset.name()));
+  return Refusal(
+      "proposal_waiting", fmt::format("A proposal for {} is already waiting.", dataset.name()),
+      fmt::format("See it with `varve proposals {}`; then approve, reject or withdraw it.",
+                  dataset.name()));
 }
 
 bool OneWaits(const std::vector<StoredProposal>& all) {
@@ -161,7 +163,8 @@ Proposal Propose(const Session& session, const std::string& name, const Revision
 Proposal Approve(const Session& session, const std::string& name) {
   return UntilLanded(session.workspace, [&]() -> std::optional<Proposal> {
     const Dataset dataset = Open(session.workspace, name);
-    std::vector<StoredProposal> all = catalog::ProposalsFor(session.workspace.catalog, dataset.entry.id);
+    std::vector<StoredProposal> all =
+        catalog::ProposalsFor(session.workspace.catalog, dataset.entry.id);
     if (!OneWaits(all)) throw NoneWaiting(dataset);
     StoredProposal& stored = all.front();
     const Content content = ContentOf(stored);
@@ -189,7 +192,8 @@ std::vector<Proposal> ListProposals(Workspace& workspace, const std::optional<st
   std::vector<Proposal> proposals;
   // Opening a dataset first settles a proposal whose approval reached the log but not the catalog.
   const auto add = [&](const Dataset& dataset) {
-    const std::vector<StoredProposal> all = catalog::ProposalsFor(workspace.catalog, dataset.entry.id);
+    const std::vector<StoredProposal> all =
+        catalog::ProposalsFor(workspace.catalog, dataset.entry.id);
     for (const StoredProposal& stored : all) {
       if (name || stored.state == ProposalState::kWaiting) {
         proposals.push_back(Present(stored, dataset, all));

@@ -64,7 +64,8 @@ using Revision = std::function<Structure(const Structure&)>;
 Revision ReplaceWith(Structure structure);
 
 // Both refuse what could not be approved as the data stands.
-Proposal Create(const Session& session, const DatasetName& name, Structure structure, Approval approval);
+Proposal Create(const Session& session, const DatasetName& name, Structure structure,
+                Approval approval);
 Proposal Propose(const Session& session, const std::string& name, const Revision& revise,
                  Approval approval);
 

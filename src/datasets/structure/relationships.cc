@@ -50,9 +50,12 @@ RelationshipReport Compare(std::string from, const Relationship& relationship, i
   RelationshipReport report{.from = std::move(from), .relationship = relationship};
   if (rows == 0) return report;
   const engine::Select select(MeasuringQuery(source.columns, target.columns));
-  const auto answer = select.Run({{"source", std::move(source)}, {"target", std::move(target)}}, {});
+  const auto answer =
+      select.Run({{"source", std::move(source)}, {"target", std::move(target)}}, {});
   const Batch row = answer->Next();
-  const auto cell = [&](int at) { return CellJson(*row->column(at), 0, answer->columns()[at].type); };
+  const auto cell = [&](int at) {
+    return CellJson(*row->column(at), 0, answer->columns()[at].type);
+  };
   report.blank = cell(0).AsInt();
   report.unmatched = cell(1).AsInt();
   report.matched = rows - report.blank - report.unmatched;
@@ -68,10 +71,11 @@ void CheckKey(const Relationship& relationship, const Structure& target) {
                   fmt::format("Give it one with `varve alter {} --key COLUMNS`.", relationship.to));
   }
   if (target.key.size() != relationship.columns.size()) {
-    throw Refusal("bad_relationship",
-                  fmt::format("The relationship to {} has {}, but that key is {}.", relationship.to,
-                              Counted(std::ssize(relationship.columns), "column"), Join(target.key)),
-                  "Name one column for each of the key's, in the same order.");
+    throw Refusal(
+        "bad_relationship",
+        fmt::format("The relationship to {} has {}, but that key is {}.", relationship.to,
+                    Counted(std::ssize(relationship.columns), "column"), Join(target.key)),
+        "Name one column for each of the key's, in the same order.");
   }
 }
 
@@ -128,7 +132,8 @@ std::vector<RelationshipReport> MeasureBothSides(Workspace& workspace, const Dat
   };
   const Structure& structure = dataset.structure();
   for (const Relationship& relationship : structure.relationships) {
-    attempt([&] { reports.push_back(Measure(workspace, dataset, structure, files, relationship)); });
+    attempt(
+        [&] { reports.push_back(Measure(workspace, dataset, structure, files, relationship)); });
   }
   attempt([&] {
     for (const auto& dependent : catalog::DependentsOf(workspace.catalog, dataset.entry.id)) {

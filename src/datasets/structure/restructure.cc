@@ -18,14 +18,14 @@ std::vector<RelationshipReport> MeasureOwn(Workspace& workspace, const Dataset& 
         reports.emplace_back(Measure(workspace, dataset, structure, files, relationship));
     if (report.matched == 0 && report.unmatched > 0 &&
         !std::ranges::contains(dataset.structure().relationships, relationship)) {
-      throw Refusal("bad_relationship",
-                    fmt::format("None of the {} of {} with a value in {} matches the key of {}. "
-                                "They hold values such as {}.",
-                                Counted(report.unmatched, "row"), dataset.name(),
-                                Join(relationship.columns), relationship.to,
-                                Join(report.examples, "; ")),
-                    fmt::format("Check that these are the right columns, or load {} first.",
-                                relationship.to));
+      throw Refusal(
+          "bad_relationship",
+          fmt::format("None of the {} of {} with a value in {} matches the key of {}. "
+                      "They hold values such as {}.",
+                      Counted(report.unmatched, "row"), dataset.name(), Join(relationship.columns),
+                      relationship.to, Join(report.examples, "; ")),
+          fmt::format("Check that these are the right columns, or load {} first.",
+                      relationship.to));
     }
   }
   return reports;
@@ -38,9 +38,9 @@ std::optional<Restructuring> Attempt(Transaction& transaction, const Structure& 
   CheckChange(workspace, dataset, structure);
   const std::vector<catalog::Need> needs = NeedsOf(workspace, dataset, structure);
   const Layout layout = Restructured(dataset.layout, structure);
-  const RowFiles files = StoredUnder(workspace, dataset, layout,
-                                     TightensRules(dataset.structure(), structure),
-                                     transaction.drafts());
+  const RowFiles files =
+      StoredUnder(workspace, dataset, layout, TightensRules(dataset.structure(), structure),
+                  transaction.drafts());
   std::vector<RelationshipReport> reports = MeasureOwn(workspace, dataset, structure, files);
   if (!transaction.is_dry_run()) catalog::AddNeeds(workspace.catalog, dataset.entry.id, needs);
   CommitRecord record = transaction.NextRecord(Action::kStructure);

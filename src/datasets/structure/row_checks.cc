@@ -14,9 +14,8 @@ namespace {
 
 // Keeps the first fault of each cell, and for a row that does not fit its file only that fault.
 void OrderAndThin(std::vector<formats::Fault>& faults) {
-  std::ranges::stable_sort(faults, {}, [](const formats::Fault& fault) {
-    return std::pair(fault.row, fault.column);
-  });
+  std::ranges::stable_sort(
+      faults, {}, [](const formats::Fault& fault) { return std::pair(fault.row, fault.column); });
   const auto [first, last] = std::ranges::unique(faults, [](const auto& kept, const auto& next) {
     return kept.row == next.row && (!kept.column || kept.column == next.column);
   });

@@ -63,7 +63,8 @@ void ValidateColumns(const Columns& columns) {
   }
 }
 
-void ResolveLabels(const Columns& columns, std::string_view user, std::vector<std::string>& labels) {
+void ResolveLabels(const Columns& columns, std::string_view user,
+                   std::vector<std::string>& labels) {
   std::set<std::string> seen;
   for (std::string& label : labels) {
     label = columns[RequireColumn(columns, label, user)].name;
@@ -176,7 +177,8 @@ std::vector<std::string> AllowedValues(const RowCheck& check, const Column& colu
                                    Shorten(fault.value), fault.detail),
                        fmt::format("Its values must be of type {}.", column.type.ToString()));
   }
-  for (size_t i = 0; i < values.size(); ++i) values[i] = CellText(*converted.values, i, column.type);
+  for (size_t i = 0; i < values.size(); ++i)
+    values[i] = CellText(*converted.values, i, column.type);
   return values;
 }
 

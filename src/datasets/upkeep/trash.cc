@@ -69,10 +69,10 @@ catalog::Entry Untrash(Workspace& workspace, const std::string& name) {
   workspace.catalog.Transact([&] {
     const std::vector<catalog::Entry> needed = catalog::TrashedNeedsOf(workspace.catalog, entry.id);
     if (!needed.empty()) {
-      throw Refusal("needs_trashed",
-                    fmt::format("{} depends on {}, which is in the trash too.", name,
-                                needed.front().name),
-                    fmt::format("First run `varve untrash {}`.", needed.front().name));
+      throw Refusal(
+          "needs_trashed",
+          fmt::format("{} depends on {}, which is in the trash too.", name, needed.front().name),
+          fmt::format("First run `varve untrash {}`.", needed.front().name));
     }
     std::ignore = catalog::MoveEntry(workspace.catalog, entry, catalog::State::kLive);
   });

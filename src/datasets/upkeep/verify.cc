@@ -29,15 +29,13 @@ class Verifier {
       const Dataset dataset = Open(workspace_, entry_);
       if (!dataset.HasStructure()) return verified;
       if (const auto damage = delta::FindLogDamage(dataset.table)) Report("log", *damage);
-      expired_ = ExpiredVersions(workspace_, entry_);
-      WalkLog(workspace_, dataset,
-              [&](const Dataset& state, const delta::Commit& commit) { CheckCommit(state, commit); });
-      CheckFiles(dataset.table);
+      verified.files = CheckFiles(
+          dataset.table, LoggedFiles(workspace_, dataset, ExpiredVersions(workspace_, entry_),
+                                     std::bind_front(&Verifier::CheckCommit, this)));
       if (problems_.size() == earlier_problems) CheckRows(dataset);
       verified.version = dataset.standing().version;
       verified.rows = dataset.standing().rows;
       verified.commits = dataset.snapshot.version.value + 1;
-      verified.files = std::ssize(needed_);
       verified.verified = DescribeRules(dataset.structure());
     } catch (const Error& error) {
       if (error.blame == Blame::kMachine || error.code == "newer_workspace") throw;
@@ -47,13 +45,6 @@ class Verifier {
   }
 
  private:
-  struct NeededFile {
-    delta::DataFile file;
-    int64_t rows = 0;
-    Version first;
-    Version last;
-  };
-
   void Report(std::string rule, std::string detail, std::string_view file = "") {
     const std::string folder = TableOf(workspace_, entry_).folder;
     problems_.push_back({.file = file.empty() ? folder : fmt::format("{}/{}", folder, file),
@@ -69,48 +60,50 @@ class Verifier {
         RecordToJson(RecordFromJson(logged)) != RecordToJson(state.record)) {
       Report("log", fmt::format("Commit {} is not what was written.", state.snapshot.version));
     }
-    if (expired_.contains(standing.version)) return;
-    int64_t rows_in_files = 0;
-    for (const delta::DataFile& file : state.snapshot.files) {
-      auto [needed, is_new] = needed_.try_emplace(file.Identity());
-      if (is_new) needed->second = {file, delta::CountRows(state.table, file), standing.version};
-      needed->second.last = standing.version;
-      rows_in_files += needed->second.rows;
+    for (const delta::DataFile& file : commit.removed) {
+      if (const auto node = live_rows_.extract(file.Identity())) rows_in_files_ -= node.mapped();
+    }
+    for (const delta::DataFile& file : commit.added) {
+      const auto [live, is_new] = live_rows_.emplace(file.Identity(), delta::CountRows(state.table, file));
+      if (is_new) rows_in_files_ += live->second;
     }
     int64_t rows_counted = rows_before;
     for (const Changeset& changeset : state.record.changesets) {
       rows_counted += changeset.counts.added - changeset.counts.removed;
     }
-    if (rows_in_files != standing.rows || rows_counted != standing.rows) {
+    if (rows_in_files_ != standing.rows || rows_counted != standing.rows) {
       Report("counts", fmt::format("Version {} should have {}; its files have {}, and its counts "
                                    "add up to {}.",
                                    standing.version, Counted(standing.rows, "row"),
-                                   Grouped(rows_in_files), Grouped(rows_counted)));
+                                   Grouped(rows_in_files_), Grouped(rows_counted)));
     }
   }
 
-  void CheckFiles(const delta::Table& table) {
-    std::vector<const NeededFile*> files;
-    files.reserve(needed_.size());
-    for (const auto& [identity, needed] : needed_) files.push_back(&needed);
+  // Gives how many were read.
+  int64_t CheckFiles(const delta::Table& table, const std::map<std::string, LoggedFile>& logged) {
+    std::vector<const LoggedFile*> files;
+    for (const auto& [path, file] : logged) {
+      if (file.first_needed) files.push_back(&file);
+    }
     std::vector<std::optional<std::string>> damage(files.size());
     ForEachInParallel(files.size(),
                       [&](size_t i) { damage[i] = delta::FindDamage(table, files[i]->file); });
     for (size_t i = 0; i < files.size(); ++i) {
       if (!damage[i]) continue;
-      const NeededFile& needed = *files[i];
-      const std::string versions = needed.first == needed.last
-                                       ? fmt::format("Version {} needs it.", needed.first)
-                                       : fmt::format("Versions from {} to {} need it.",
-                                                     needed.first, needed.last);
-      Report("file", fmt::format("{} {}", *damage[i], versions), needed.file.path);
+      const Version first = *files[i]->first_needed;
+      const Version last = files[i]->last_needed;
+      const std::string versions = first == last
+                                       ? fmt::format("Version {} needs it.", first)
+                                       : fmt::format("Versions from {} to {} need it.", first, last);
+      Report("file", fmt::format("{} {}", *damage[i], versions), files[i]->file.path);
     }
+    return std::ssize(files);
   }
 
   void CheckRows(const Dataset& dataset) {
     Rejections rejections(dataset.layout.Stored());
     Audit(dataset.Files(), dataset.layout, rejections, workspace_.random());
-    for (Problem& problem : rejections.Refuse("", "", "").problems) {
+    for (Problem& problem : rejections.problems()) {
       problem.file = dataset.table.folder;
       problems_.push_back(std::move(problem));
     }
@@ -119,8 +112,8 @@ class Verifier {
   Workspace& workspace_;
   const catalog::Entry& entry_;
   std::vector<Problem>& problems_;
-  std::set<Version> expired_;
-  std::map<std::string, NeededFile> needed_;
+  std::map<std::string, int64_t> live_rows_;  // By file.
+  int64_t rows_in_files_ = 0;
   int64_t rows_ = 0;
 };
 

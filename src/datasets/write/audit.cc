@@ -68,9 +68,8 @@ RowFiles StoredUnder(Workspace& workspace, const Dataset& dataset, const Layout&
   const Columns columns = layout.Stored();
   Rejections rejections(columns);
   if (NeedsRewrite(files, dataset.layout, layout, memory)) {
-    const Structure types_alone{.columns = layout.structure.columns};
     files = Stage(ReshapedRows(files, dataset.layout.Stored(), columns, memory),
-                  {audited ? layout.structure : types_alone, columns, drafts, rejections})
+                  {layout.structure, columns, drafts, rejections, {}, false})
                 .files;
     RefuseIfAny(dataset, layout, rejections);
   }

@@ -39,8 +39,9 @@ RowFile Drafts::Write(const Columns& columns, const Structure& structure,
     const std::lock_guard lock(mutex_);
     names_.insert(name);
   }
-  RowFile written{table_, delta::WriteDataFile(table_, name, columns, batches,
-                                               PositionsOf(columns, matched_by), workspace_.clock())};
+  RowFile written{
+      table_, delta::WriteDataFile(table_, name, columns, batches, PositionsOf(columns, matched_by),
+                                   workspace_.clock())};
   for (const Batch& batch : batches) written.rows += batch->num_rows();
   return written;
 }

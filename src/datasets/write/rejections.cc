@@ -28,7 +28,8 @@ Rejections::~Rejections() = default;
 void Rejections::Add(const formats::Block& block) {
   for (std::span<const formats::Fault> rest = block.faults; !rest.empty();) {
     const uint32_t row = rest.front().row;
-    const auto end = std::ranges::find_if(rest, [&](const auto& fault) { return fault.row != row; });
+    const auto end =
+        std::ranges::find_if(rest, [&](const auto& fault) { return fault.row != row; });
     AddRow(block.batch, {block.input, block.lines[row]}, {rest.begin(), end}, "");
     rest = {end, rest.end()};
   }
@@ -64,7 +65,8 @@ void Rejections::AddRepeats(const Sides& sides, const Matches& matches, const Co
     AddRow(batch, locate(place), {&fault, 1}, Join(names));
   };
   for (size_t file = sides.first_incoming; file < sides.files.size(); ++file) {
-    if (!matches.fates.Any(file, Fate::kClash) && !matches.fates.Any(file, Fate::kConflict)) continue;
+    if (!matches.fates.Any(file, Fate::kClash) && !matches.fates.Any(file, Fate::kConflict))
+      continue;
     ScanFile(sides.files, file, columns_, [&](const Batch& batch, Place first) {
       for (uint32_t row = 0; row < batch->num_rows(); ++row) {
         const Place place{first.file, first.row + row};
@@ -90,15 +92,15 @@ void Rejections::AddRow(const Batch& batch, Origin origin, std::span<const forma
     }
     if (first_problems_.size() < limits::kProblemsShown ||
         origin < first_problems_.rbegin()->first) {
-      first_problems_.emplace(
-          origin, Problem{file, origin.line, column, Shorten(fault.value), fault.rule, fault.detail});
+      first_problems_.emplace(origin, Problem{file, origin.line, column, Shorten(fault.value),
+                                              fault.rule, fault.detail});
       if (first_problems_.size() > limits::kProblemsShown) {
         first_problems_.erase(std::prev(first_problems_.end()));
       }
     }
     if (file_) {
-      reasons.push_back(fmt::format("{} {} ({})", column.empty() ? "the row" : column, fault.detail,
-                                    fault.rule));
+      reasons.push_back(
+          fmt::format("{} {} ({})", column.empty() ? "the row" : column, fault.detail, fault.rule));
     }
   }
   if (file_) file_->Add(*batch, faults, file, origin.line, Join(reasons, "; "));
@@ -110,10 +112,24 @@ std::string Rejections::Describe(Origin origin) const {
   return fmt::format("line {} of {}", origin.line, inputs_[origin.input]);
 }
 
+std::vector<Problem> Rejections::problems() const {
+  std::vector<Problem> problems;
+  problems.reserve(first_problems_.size());
+  for (const auto& [origin, problem] : first_problems_) problems.push_back(problem);
+  return problems;
+}
+
+std::vector<ProblemCount> Rejections::counts() const {
+  std::vector<ProblemCount> counts;
+  counts.reserve(counts_.size());
+  for (const auto& [kind, count] : counts_) counts.push_back({kind.first, kind.second, count});
+  return counts;
+}
+
 Error Rejections::Refuse(std::string code, std::string message, std::string hint) {
   Error error = Refusal(std::move(code), std::move(message), std::move(hint));
-  for (const auto& [origin, problem] : first_problems_) error.problems.push_back(problem);
-  for (const auto& [kind, count] : counts_) error.counts.push_back({kind.first, kind.second, count});
+  error.problems = problems();
+  error.counts = counts();
   for (const auto& [first_word, flags] : cures_) {
     if (all_curable_) error.flags.insert(error.flags.end(), flags.begin(), flags.end());
   }

@@ -51,6 +51,10 @@ class Rejections {
 
   int64_t rows() const { return rows_; }
 
+  // The first few, by file and line; and how often each rule was broken.
+  std::vector<Problem> problems() const;
+  std::vector<ProblemCount> counts() const;
+
   // A refusal with the counts and first problems. It names flags only if they cure every problem.
   Error Refuse(std::string code, std::string message, std::string hint);
 

@@ -16,7 +16,8 @@ Columns TextColumns(const Columns& columns) {
   Columns text;
   UniqueNames names;
   for (const Column& column : columns) text.push_back({.name = names.Claim(column.name)});
-  for (const char* name : {"_file", "_line", "_reason"}) text.push_back({.name = names.Claim(name)});
+  for (const char* name : {"_file", "_line", "_reason"})
+    text.push_back({.name = names.Claim(name)});
   return text;
 }
 

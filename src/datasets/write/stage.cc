@@ -62,7 +62,7 @@ class Stager {
   // Runs in parallel.
   CheckedBlock CheckRows(formats::Block block) const {
     CheckedBlock checked{.block = std::move(block)};
-    checks_.Apply(checked.block);
+    if (staging_.checks_rows) checks_.Apply(checked.block);
     SetAsideBadRows(checked);
     if (const int64_t rows = checked.good_rows->num_rows(); rows > 0 && !key_.empty()) {
       checked.key_range =
@@ -149,6 +149,14 @@ Staged Stage(formats::BlockStream blocks, const Staging& staging) {
       },
       [&](const CheckedBlock& checked) { return stager.Accept(checked); });
   return stager.Finish();
+}
+
+RowFiles Copy(formats::BlockStream blocks, const Layout& layout, Drafts& drafts) {
+  const Columns columns = layout.Stored();
+  Rejections rejections(columns);
+  Staged staged = Stage(std::move(blocks), {layout.structure, columns, drafts, rejections, {}, false});
+  Invariant(rejections.rows() == 0, "rows that are only copied have no faults");
+  return std::move(staged.files);
 }
 
 }  // namespace varve::datasets

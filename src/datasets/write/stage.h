@@ -5,6 +5,7 @@
 #include <functional>
 #include <vector>
 
+#include "datasets/structure/layout.h"
 #include "datasets/write/drafts.h"
 #include "datasets/write/rejections.h"
 #include "formats/reader.h"
@@ -42,9 +43,13 @@ struct Staging {
   Drafts& drafts;
   Rejections& rejections;
   std::function<void(uint64_t bytes, int64_t rows)> progress;  // May be empty.
+  bool checks_rows = true;  // If not, only the blocks' own faults are rejected.
 };
 
 Staged Stage(formats::BlockStream blocks, const Staging& staging);
+
+// Writes blocks that have the layout's stored columns and no faults, and checks no rule.
+RowFiles Copy(formats::BlockStream blocks, const Layout& layout, Drafts& drafts);
 
 // The size in memory of the rows in one file. Files of some tens of megabytes keep rewrites cheap.
 constexpr int64_t kFileBytes = 40 << 20;

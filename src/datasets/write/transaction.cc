@@ -99,8 +99,8 @@ bool Transaction::Commit(CommitRecord record, const Layout& layout, const RowFil
   if (dataset_.HasStructure() && record.action != Action::kTrash) {
     delta::CheckWritable(dataset_.snapshot, commit.changes_data && !commit.removed.empty());
   }
-  const std::string id = record.changesets.empty() ? commit.info["txnId"].text()
-                                                   : record.changesets.front().id;
+  const std::string id =
+      record.changesets.empty() ? commit.info["txnId"].text() : record.changesets.front().id;
   if (!is_dry_run() && !Land(commit, id)) return false;
   delta::Apply(commit, dataset_.snapshot);
   dataset_.layout = layout;
@@ -196,10 +196,10 @@ bool Transaction::Rebase() {
 
 void BackOff(Workspace& workspace, int lost_races) {
   if (lost_races >= kMostLostRaces) {
-    throw Refusal("busy",
-                  fmt::format("Other writers got there first {} times. Nothing was written.",
-                              kMostLostRaces),
-                  "Try again when the dataset is quieter.");
+    throw Refusal(
+        "busy",
+        fmt::format("Other writers got there first {} times. Nothing was written.", kMostLostRaces),
+        "Try again when the dataset is quieter.");
   }
   usleep(workspace.random() % (2'000 * std::min(lost_races, 25)));
 }

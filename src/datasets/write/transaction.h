@@ -19,8 +19,8 @@ enum class DryRun : bool { kNo, kYes };
 
 class Transaction {
  public:
-  // `dataset` may be a new one, from datasets/begin.h. A dry run does all but the last step, in a scratch
-  // folder.
+  // `dataset` may be a new one, from datasets/begin.h. A dry run does all but the last step, in a
+  // scratch folder.
   Transaction(const Session& session, Dataset dataset, DryRun dry_run = DryRun::kNo);
   Transaction(const Transaction&) = delete;
   Transaction& operator=(const Transaction&) = delete;

@@ -83,7 +83,8 @@ std::optional<Outcome> Writer::Finish(const MergeRules& rules, const Json& readi
       return Report(merged, files, made_version);
     }
     // Only a load's rows owe nothing to the old state, and a new layout's files always do.
-    if (write_.action != Action::kLoad || write_.layout != dataset.layout || !transaction_.Rebase()) {
+    if (write_.action != Action::kLoad || write_.layout != dataset.layout ||
+        !transaction_.Rebase()) {
       return std::nullopt;
     }
     if (auto earlier = EarlierOutcome(workspace(), dataset, write_.changeset)) return earlier;
@@ -170,9 +171,10 @@ std::optional<Outcome> EarlierOutcome(Workspace& workspace, const Dataset& datas
                   "Give each different load a key of its own.");
   }
   Outcome outcome = OutcomeOf(first, record, dataset, workspace.clock());
-  outcome.notes.push_back(fmt::format(
-      "A load with this idempotency key landed at {}. This is its answer; nothing was loaded again.",
-      record.committed_at.ToString()));
+  outcome.notes.push_back(
+      fmt::format("A load with this idempotency key landed at {}. This is its answer; nothing was "
+                  "loaded again.",
+                  record.committed_at.ToString()));
   return outcome;
 }
 
