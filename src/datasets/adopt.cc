@@ -34,7 +34,8 @@ Structure StructureOf(const delta::Metadata& metadata) {
 }
 
 formats::BlockStream FlatRows(delta::BatchStream batches, const Columns& columns) {
-  return [batches = std::move(batches), &columns, line = int64_t{1}] mutable -> Task<formats::Block> {
+  return [batches = std::move(batches), &columns,
+          line = int64_t{1}] mutable -> Task<formats::Block> {
     const Batch batch = batches();
     if (!batch) return nullptr;
     return [batch, &columns, first_line = std::exchange(line, line + batch->num_rows())] {
@@ -49,7 +50,9 @@ formats::BlockStream FlatRows(delta::BatchStream batches, const Columns& columns
 class Adopter {
  public:
   Adopter(Transaction& transaction, delta::Table source, std::string source_name)
-      : transaction_(transaction), source_(std::move(source)), source_name_(std::move(source_name)) {}
+      : transaction_(transaction),
+        source_(std::move(source)),
+        source_name_(std::move(source_name)) {}
 
   // Gives the commits that were passed over.
   std::vector<std::string> CopyHistory(LogVersion newest) {
@@ -98,16 +101,18 @@ class Adopter {
     });
   }
 
-  RowFiles CopyFile(const delta::Snapshot& snapshot, const delta::DataFile& file, const Layout& layout) {
+  RowFiles CopyFile(const delta::Snapshot& snapshot, const delta::DataFile& file,
+                    const Layout& layout) {
     const Columns& columns = layout.structure.columns;
     Rejections rejections(columns, {file.path});
     Staged staged = Stage(FlatRows(delta::ReadForeignDataFile(source_, snapshot, file), columns),
                           {layout.structure, columns, transaction_.drafts(), rejections});
     if (rejections.rows() == 0) return std::move(staged.files);
-    throw rejections.Refuse("bad_rows",
-                            fmt::format("{} was not adopted: {} in {} would lose something.", source_name_,
-                                        Counted(rejections.rows(), "row"), file.path),
-                            "Correct those values in the original, and load its newest rows instead.");
+    throw rejections.Refuse(
+        "bad_rows",
+        fmt::format("{} was not adopted: {} in {} would lose something.", source_name_,
+                    Counted(rejections.rows(), "row"), file.path),
+        "Correct those values in the original, and load its newest rows instead.");
   }
 
   void Copy(const delta::Snapshot& snapshot, const delta::Commit& commit, bool makes_version) {
@@ -132,7 +137,8 @@ class Adopter {
       AddForeignVersion(workspace(), dataset, layout, files, record).files = {
           {.name = fmt::format("{} at commit {}", source_name_, snapshot.version)}};
     }
-    Invariant(transaction_.Commit(std::move(record), layout, files), "nobody else writes to a new table");
+    Invariant(transaction_.Commit(std::move(record), layout, files),
+              "nobody else writes to a new table");
   }
 
   Transaction& transaction_;
@@ -150,13 +156,15 @@ Adopted Adopt(const Session& session, const AdoptRequest& request) {
   const auto newest =
       std::filesystem::is_directory(request.table) ? delta::ReadSnapshot(source) : std::nullopt;
   if (!newest) {
-    throw Refusal("not_a_table", fmt::format("{} is not a Delta table: it has no log.", request.table),
+    throw Refusal("not_a_table",
+                  fmt::format("{} is not a Delta table: it has no log.", request.table),
                   "Name the folder that holds _delta_log. For other files, use `varve load`.");
   }
   return UntilLanded(session.workspace, [&]() -> std::optional<Adopted> {
     Transaction transaction(session, BeginUnlessTaken(session, request.name));
     transaction.DeferActivation();
-    const std::vector<std::string> lost = Adopter(transaction, source, request.table).CopyHistory(newest->version);
+    const std::vector<std::string> lost =
+        Adopter(transaction, source, request.table).CopyHistory(newest->version);
     if (!transaction.Activate()) return std::nullopt;
     const Dataset& dataset = transaction.dataset();
     Adopted adopted{dataset.name(), ReadingOf(dataset.standing(), session.workspace.clock()),

@@ -18,7 +18,8 @@ struct AdoptRequest {
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The new dataset.", kPositional | kNeeded});
-    field(self.table, {"table", "The folder that holds `_delta_log`.", kPositional | kNeeded | kLocalPath});
+    field(self.table,
+          {"table", "The folder that holds `_delta_log`.", kPositional | kNeeded | kLocalPath});
   }
 };
 

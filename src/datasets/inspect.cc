@@ -24,15 +24,17 @@ std::vector<Conflict> FileConflicts(const formats::Findings& findings, const Col
       const Sighting& earlier = first.try_emplace(column.name, &file, &column).first->second;
       const Type& type = earlier.column->type;
       if (type == column.type || (type.is_number() && column.type.is_number())) continue;
-      details.try_emplace(column.name, fmt::format("is {} in {}, and {} in {}", type.ToString(),
-                                                   earlier.file->name, column.type.ToString(), file.name));
+      details.try_emplace(
+          column.name, fmt::format("is {} in {}, and {} in {}", type.ToString(), earlier.file->name,
+                                   column.type.ToString(), file.name));
     }
   }
   for (const formats::FileFindings& file : findings.files) {
     for (const std::string& name : MissingFrom(file, columns)) {
       const auto holder = first.find(name);
       if (holder == first.end()) continue;
-      details.try_emplace(name, fmt::format("is in {}, and not in {}", holder->second.file->name, file.name));
+      details.try_emplace(
+          name, fmt::format("is in {}, and not in {}", holder->second.file->name, file.name));
     }
   }
   std::vector<Conflict> conflicts;
@@ -52,8 +54,9 @@ void ReadThrough(formats::Reader& reader, Inspection& inspection) {
       if (!fault.column) continue;
       auto& [count, example] = misfits[*fault.column];
       if (count++ > 0) continue;
-      example = fmt::format("\"{}\" on line {} of {} {}", Shorten(fault.value), block.lines[fault.row],
-                            inspection.files[block.input].name, fault.detail);
+      example =
+          fmt::format("\"{}\" on line {} of {} {}", Shorten(fault.value), block.lines[fault.row],
+                      inspection.files[block.input].name, fault.detail);
     }
   });
   for (const auto& [position, misfit] : misfits) {
@@ -68,7 +71,8 @@ void ReadThrough(formats::Reader& reader, Inspection& inspection) {
 void Rehearse(const Session& session, const Dataset& dataset, const LoadPlan& plan,
               formats::Reader& reader) {
   Write write{.failure = "The load would be refused", .layout = plan.layout};
-  for (const formats::FileFindings& file : reader.findings().files) write.inputs.push_back(file.name);
+  for (const formats::FileFindings& file : reader.findings().files)
+    write.inputs.push_back(file.name);
   write.changeset.mode = Spelling(plan.mode);
   Transaction transaction(session, dataset, DryRun::kYes);
   Writer writer(transaction, std::move(write));
@@ -87,14 +91,17 @@ Dataset Target(Workspace& workspace, const InspectRequest& request) {
 Inspection Inspect(const Session& session, const InspectRequest& request) {
   Workspace& workspace = session.workspace;
   const Dataset dataset = Target(workspace, request);
-  const LoadRequest load{.add_columns = true, .allow_missing = request.allow_missing, .reading = request.reading};
+  const LoadRequest load{
+      .add_columns = true, .allow_missing = request.allow_missing, .reading = request.reading};
   const Structure structure = StructureToReadAgainst(workspace, dataset, load);
-  formats::Reader reader = OpenReader(dataset, structure, formats::GatherInputs(request.files), request.reading);
+  formats::Reader reader =
+      OpenReader(dataset, structure, formats::GatherInputs(request.files), request.reading);
   reader.StudyEverything();
   const formats::Findings& findings = reader.findings();
 
   Inspection inspection{.columns = structure.columns};
-  inspection.columns.insert(inspection.columns.end(), findings.unknown.begin(), findings.unknown.end());
+  inspection.columns.insert(inspection.columns.end(), findings.unknown.begin(),
+                            findings.unknown.end());
   if (!structure.columns.empty()) inspection.new_columns = NamesOf(findings.unknown);
   for (const formats::FileFindings& file : findings.files) {
     inspection.files.push_back({file.name, file.format, file.detected});

@@ -99,7 +99,8 @@ class Planner {
       const std::vector<std::string> missing = MissingFrom(file, structure_.columns);
       std::vector<std::string> needed;
       for (const std::string& name : missing) {
-        if (Named(structure_.columns, name)->required || std::ranges::contains(structure_.key, name)) {
+        if (Named(structure_.columns, name)->required ||
+            std::ranges::contains(structure_.key, name)) {
           needed.push_back(name);
         }
         if (!std::ranges::contains(blank, name)) blank.push_back(name);
@@ -185,7 +186,8 @@ class Planner {
       const auto is_known = [&](const Column& field) {
         return Named(structure_.columns, field.name);
       };
-      if (!IsJson(file) || file.columns.empty() || std::ranges::any_of(file.columns, is_known)) continue;
+      if (!IsJson(file) || file.columns.empty() || std::ranges::any_of(file.columns, is_known))
+        continue;
       throw Refusal("missing_columns",
                     fmt::format("{} has none of the columns of {}; its fields are {}. Nothing was "
                                 "written.",

@@ -1,10 +1,10 @@
 // The operations on a dataset's past.
 #include "base/limits.h"
 #include "base/range.h"
-#include "datasets/history/versions.h"
-#include "datasets/restore.h"
 #include "datasets/history/diff.h"
 #include "datasets/history/row_history.h"
+#include "datasets/history/versions.h"
+#include "datasets/restore.h"
 #include "operations/define.h"
 
 namespace varve::operations {
@@ -110,7 +110,8 @@ struct BlameAnswer {
 
 BlameAnswer BlameCells(const Context& context, const RowRequest& request) {
   const datasets::Dataset dataset = OpenStructured(context.workspace(), request.name);
-  return {dataset.name(), dataset.standing().version, BlameRow(context.workspace(), dataset, request.key)};
+  return {dataset.name(), dataset.standing().version,
+          BlameRow(context.workspace(), dataset, request.key)};
 }
 
 }  // namespace
@@ -126,9 +127,15 @@ std::vector<Operation> HistoryOperations() {
       Define({"versions.name", "name", "Name a version, for use wherever a version goes.",
               Permission::kWrite},
              NameVersion),
-      Define({"versions.diff", "diff", "Show the rows that differ between two versions.", Permission::kRead}, Diff),
-      Define({"rows.follow", "row", "Follow one row, by its key, through the versions.", Permission::kRead}, Follow),
-      Define({"rows.blame", "blame", "Show who last changed each cell of a row, and when.", Permission::kRead}, BlameCells),
+      Define({"versions.diff", "diff", "Show the rows that differ between two versions.",
+              Permission::kRead},
+             Diff),
+      Define({"rows.follow", "row", "Follow one row, by its key, through the versions.",
+              Permission::kRead},
+             Follow),
+      Define({"rows.blame", "blame", "Show who last changed each cell of a row, and when.",
+              Permission::kRead},
+             BlameCells),
   };
 }
 

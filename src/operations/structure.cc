@@ -107,12 +107,14 @@ struct TryKeyRequest {
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The dataset.", kPositional | kNeeded});
-    field(self.columns, {"columns", "The key to try, as A,B; without one, it only suggests.", kPositional | kCommas});
+    field(self.columns, {"columns", "The key to try, as A,B; without one, it only suggests.",
+                         kPositional | kCommas});
   }
 };
 
 datasets::KeyTrial TryKey(const Context& context, const TryKeyRequest& request) {
-  return datasets::TryKey(context.workspace(), OpenStructured(context.workspace(), request.name), request.columns);
+  return datasets::TryKey(context.workspace(), OpenStructured(context.workspace(), request.name),
+                          request.columns);
 }
 
 }  // namespace
@@ -140,7 +142,9 @@ std::vector<Operation> StructureOperations() {
       Define(
           {"proposals.withdraw", "withdraw", "Take back a waiting proposal.", Permission::kPropose},
           Withdraw),
-      Define({"keys.try", "try-key", "Test whether some columns would do as a key, and suggest some.", Permission::kRead}, TryKey),
+      Define({"keys.try", "try-key",
+              "Test whether some columns would do as a key, and suggest some.", Permission::kRead},
+             TryKey),
   };
 }
 

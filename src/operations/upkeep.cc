@@ -1,10 +1,10 @@
 // The operations that look after a workspace.
 #include <fmt/format.h>
 
-#include "datasets/upkeep/trash.h"
-#include "datasets/upkeep/verify.h"
 #include "datasets/upkeep/optimize.h"
+#include "datasets/upkeep/trash.h"
 #include "datasets/upkeep/vacuum.h"
+#include "datasets/upkeep/verify.h"
 #include "operations/define.h"
 
 namespace varve::operations {
@@ -98,8 +98,12 @@ std::vector<Operation> UpkeepOperations() {
       Define(
           {"datasets.purge", "purge", "End a trashed dataset now, for good.", Permission::kRemove},
           Purge),
-      Define({"datasets.optimize", "optimize", "Join small files, without making a version.", Permission::kMaintain}, Optimize),
-      Define({"datasets.vacuum", "vacuum", "Remove stray files, and old versions if told which.", Permission::kMaintain}, Vacuum),
+      Define({"datasets.optimize", "optimize", "Join small files, without making a version.",
+              Permission::kMaintain},
+             Optimize),
+      Define({"datasets.vacuum", "vacuum", "Remove stray files, and old versions if told which.",
+              Permission::kMaintain},
+             Vacuum),
   };
 }
 

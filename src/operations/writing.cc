@@ -1,8 +1,8 @@
 // The operations that bring rows in.
-#include "datasets/edit.h"
-#include "datasets/load.h"
 #include "datasets/adopt.h"
+#include "datasets/edit.h"
 #include "datasets/inspect.h"
+#include "datasets/load.h"
 #include "datasets/sample/fill.h"
 #include "operations/define.h"
 
@@ -39,9 +39,15 @@ std::vector<Operation> WritingOperations() {
       Define({"datasets.edit", "edit", "Change rows with one INSERT, UPDATE, DELETE or MERGE.",
               Permission::kWrite},
              Edit),
-      Define({"files.inspect", "inspect", "Show how files read, and what loading them would do.", Permission::kRead}, Inspect),
-      Define({"datasets.adopt", "adopt", "Copy in another engine's Delta table, with its history.", Permission::kCreate}, Adopt),
-      Define({"datasets.fill", "fill", "Add made-up rows that keep the structure's rules.", Permission::kWrite}, Fill),
+      Define({"files.inspect", "inspect", "Show how files read, and what loading them would do.",
+              Permission::kRead},
+             Inspect),
+      Define({"datasets.adopt", "adopt", "Copy in another engine's Delta table, with its history.",
+              Permission::kCreate},
+             Adopt),
+      Define({"datasets.fill", "fill", "Add made-up rows that keep the structure's rules.",
+              Permission::kWrite},
+             Fill),
   };
 }
 

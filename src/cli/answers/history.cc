@@ -56,19 +56,23 @@ std::string PresentDiff(const Json& diff) {
   for (const Json& row : diff["changes"].items()) {
     std::vector<std::string> transitions;
     for (const Json& column : row["columns"].items()) {
-      transitions.push_back(Transition(column.text(), row["before"][column.text()], row["after"][column.text()]));
+      transitions.push_back(
+          Transition(column.text(), row["before"][column.text()], row["after"][column.text()]));
     }
     const Json& values = row["after"].is_null() ? row["before"] : row["after"];
     table.Add({row["change"].text(), Cells(row["key"]),
                transitions.empty() ? Cells(values, row["key"]) : Join(transitions)});
   }
-  std::string text = fmt::format("{} from version {} to {}: {}.\n{}{}", diff["dataset"].text(),
-                                 diff["from"].text(), diff["to"].text(), PresentCounts(diff),
-                                 PresentLines("Structure: ", diff["structure_changes"]), table.Render("  ", true));
-  if (!diff["file"].is_null()) return text + "Every change is in " + Printable(diff["file"].text()) + ".\n";
+  std::string text =
+      fmt::format("{} from version {} to {}: {}.\n{}{}", diff["dataset"].text(),
+                  diff["from"].text(), diff["to"].text(), PresentCounts(diff),
+                  PresentLines("Structure: ", diff["structure_changes"]), table.Render("  ", true));
+  if (!diff["file"].is_null())
+    return text + "Every change is in " + Printable(diff["file"].text()) + ".\n";
   if (diff["next_offset"].is_null()) return text;
-  return text + fmt::format("There are more: --offset {} shows the next, and --output FILE saves all.\n",
-                            diff["next_offset"].text());
+  return text +
+         fmt::format("There are more: --offset {} shows the next, and --output FILE saves all.\n",
+                     diff["next_offset"].text());
 }
 
 std::string PresentRow(const Json& answer) {
@@ -94,8 +98,8 @@ std::string PresentBlame(const Json& answer) {
   Table table({"column", "value", "version", "who", "when (UTC)"});
   table.AlignRight({2});
   for (const Json& cell : answer["cells"].items()) {
-    table.Add({cell["column"].text(), Shown(cell["value"]), cell["version"].text(), cell["author"].text(),
-               Moment(cell["committed_at"])});
+    table.Add({cell["column"].text(), Shown(cell["value"]), cell["version"].text(),
+               cell["author"].text(), Moment(cell["committed_at"])});
   }
   return table.Render();
 }
@@ -103,7 +107,11 @@ std::string PresentBlame(const Json& answer) {
 }  // namespace
 
 Presenters HistoryPresenters() {
-  return {{"versions.list", PresentHistory}, {"versions.name", PresentName}, {"versions.diff", PresentDiff}, {"rows.follow", PresentRow}, {"rows.blame", PresentBlame}};
+  return {{"versions.list", PresentHistory},
+          {"versions.name", PresentName},
+          {"versions.diff", PresentDiff},
+          {"rows.follow", PresentRow},
+          {"rows.blame", PresentBlame}};
 }
 
 }  // namespace varve::cli

@@ -53,15 +53,21 @@ std::string PresentKeyTrial(const Json& trial) {
   std::string text;
   const std::string rows = Counted(trial["rows"].AsInt(), "row");
   if (!trial["holds"].is_null() && trial["holds"].AsBool()) {
-    text = fmt::format("{} would do as a key: unique and never blank in {}.\n", Listed(trial["key"]), rows);
+    text = fmt::format("{} would do as a key: unique and never blank in {}.\n",
+                       Listed(trial["key"]), rows);
   } else if (!trial["holds"].is_null()) {
-    Error failure = Refusal("", fmt::format("{} would not do as a key: {} repeated and {} blank, in {}.",
-                                            Listed(trial["key"]), Count(trial["repeated"]), Count(trial["blank"]), rows), "");
+    Error failure = Refusal(
+        "",
+        fmt::format("{} would not do as a key: {} repeated and {} blank, in {}.",
+                    Listed(trial["key"]), Count(trial["repeated"]), Count(trial["blank"]), rows),
+        "");
     failure.problems = FromJson<std::vector<Problem>>(trial["examples"], "The examples");
     text = PresentError(failure, "");
   }
-  for (const Json& key : trial["suggestions"].items()) text += "Suggested key: " + Listed(key) + "\n";
-  return trial["suggestions"].items().empty() ? text + "No key of one or two columns was found.\n" : text;
+  for (const Json& key : trial["suggestions"].items())
+    text += "Suggested key: " + Listed(key) + "\n";
+  return trial["suggestions"].items().empty() ? text + "No key of one or two columns was found.\n"
+                                              : text;
 }
 
 }  // namespace
@@ -70,7 +76,7 @@ Presenters StructurePresenters() {
   return {{"datasets.create", PresentProposal},   {"proposals.alter", PresentProposal},
           {"proposals.propose", PresentProposal}, {"proposals.approve", PresentProposal},
           {"proposals.reject", PresentProposal},  {"proposals.withdraw", PresentProposal},
-          {"proposals.list", PresentProposals}, {"keys.try", PresentKeyTrial}};
+          {"proposals.list", PresentProposals},   {"keys.try", PresentKeyTrial}};
 }
 
 }  // namespace varve::cli

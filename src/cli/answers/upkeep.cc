@@ -33,7 +33,8 @@ std::string PresentPurged(const Json& removal) {
 std::string PresentOptimized(const Json& optimized) {
   const std::string files = Counted(optimized["files_after"].AsInt(), "file");
   if (optimized["files_before"] == optimized["files_after"]) {
-    return fmt::format("{} is in {}, and none is worth joining.\n", optimized["name"].text(), files);
+    return fmt::format("{} is in {}, and none is worth joining.\n", optimized["name"].text(),
+                       files);
   }
   return fmt::format("{} went from {} to {}, and stays at version {}.\n", optimized["name"].text(),
                      Count(optimized["files_before"]), files, optimized["version"].text());
@@ -41,19 +42,23 @@ std::string PresentOptimized(const Json& optimized) {
 
 std::string PresentVacuumed(const Json& vacuumed) {
   const bool dry_run = vacuumed["dry_run"].AsBool();
-  std::string text = fmt::format("{} {} ({}).\n", dry_run ? "Dry run: would remove" : "Removed",
-                                 Counted(vacuumed["files"].AsInt(), "file"), Size(vacuumed["bytes"].AsInt()));
+  std::string text =
+      fmt::format("{} {} ({}).\n", dry_run ? "Dry run: would remove" : "Removed",
+                  Counted(vacuumed["files"].AsInt(), "file"), Size(vacuumed["bytes"].AsInt()));
   const auto& expired = vacuumed["expired"].items();
   if (!expired.empty()) {
     text += fmt::format("{} {}, from {} to {}.\n", dry_run ? "Would give up" : "Gave up",
-                        Counted(std::ssize(expired), "version"), expired.front().text(), expired.back().text());
+                        Counted(std::ssize(expired), "version"), expired.front().text(),
+                        expired.back().text());
   }
   for (const Json& spared : vacuumed["spared"].items()) {
-    text += fmt::format("Version {} stays, since it is called {}.\n", spared["version"].text(), spared["name"].text());
+    text += fmt::format("Version {} stays, since it is called {}.\n", spared["version"].text(),
+                        spared["name"].text());
   }
   text += PresentLines("Past its days in the trash: ", vacuumed["purged"]);
   if (const int64_t young = vacuumed["too_young"].AsInt(); young > 0) {
-    text += fmt::format("Left {} under a day old, which a running load may be using.\n", Counted(young, "stray file"));
+    text += fmt::format("Left {} under a day old, which a running load may be using.\n",
+                        Counted(young, "stray file"));
   }
   return text;
 }
@@ -61,10 +66,9 @@ std::string PresentVacuumed(const Json& vacuumed) {
 }  // namespace
 
 Presenters UpkeepPresenters() {
-  return {{"datasets.verify", PresentVerified},
-          {"datasets.trash", PresentTrashed},
-          {"datasets.untrash", PresentUntrashed},
-          {"datasets.purge", PresentPurged}, {"datasets.optimize", PresentOptimized}, {"datasets.vacuum", PresentVacuumed}};
+  return {{"datasets.verify", PresentVerified},    {"datasets.trash", PresentTrashed},
+          {"datasets.untrash", PresentUntrashed},  {"datasets.purge", PresentPurged},
+          {"datasets.optimize", PresentOptimized}, {"datasets.vacuum", PresentVacuumed}};
 }
 
 }  // namespace varve::cli

@@ -32,7 +32,8 @@ std::string PresentFill(const Json& filled) {
 
 std::string PresentAdoption(const Json& adopted) {
   return fmt::format("{} was adopted with {}, and has {}.\n", adopted["dataset"].text(),
-                     Counted(adopted["version"].AsInt(), "version"), Counted(adopted["total"].AsInt(), "row")) +
+                     Counted(adopted["version"].AsInt(), "version"),
+                     Counted(adopted["total"].AsInt(), "row")) +
          PresentLines("Note: ", adopted["notes"]);
 }
 
@@ -46,28 +47,34 @@ std::string PresentDetected(const Json& file) {
 
 std::string PresentProspect(const Json& inspection) {
   const std::string& outcome = inspection["outcome"].text();
-  if (outcome == "initialise") return "Outcome: initialise. A load would take this as its structure.\n";
+  if (outcome == "initialise")
+    return "Outcome: initialise. A load would take this as its structure.\n";
   if (outcome == "load") return "Outcome: load. The rows fit the structure as it is.\n";
   if (outcome == "merge") {
     return inspection["new_columns"].items().empty()
                ? "Outcome: merge. A load would change a guessed type.\n"
                : "Outcome: merge. A load with --add-columns would add the new columns.\n";
   }
-  return "Outcome: blocked. " + PresentError(FromJson<Error>(inspection["blocked_by"], "A refusal"), "");
+  return "Outcome: blocked. " +
+         PresentError(FromJson<Error>(inspection["blocked_by"], "A refusal"), "");
 }
 
 std::string PresentInspection(const Json& inspection) {
   std::string text;
   for (const Json& file : inspection["files"].items()) text += PresentDetected(file);
-  text += fmt::format("\n{}\n{}{} in all.\n\n", PresentColumns(inspection["columns"]),
-                      PresentPage(inspection["sample"]), Counted(inspection["rows"].AsInt(), "row"));
-  for (const auto& [field, label] : {std::pair{"new_columns", "New"}, {"missing_columns", "Missing"}}) {
+  text +=
+      fmt::format("\n{}\n{}{} in all.\n\n", PresentColumns(inspection["columns"]),
+                  PresentPage(inspection["sample"]), Counted(inspection["rows"].AsInt(), "row"));
+  for (const auto& [field, label] :
+       {std::pair{"new_columns", "New"}, {"missing_columns", "Missing"}}) {
     if (inspection[field].items().empty()) continue;
     text += fmt::format("{} columns: {}\n", label, Listed(inspection[field]));
   }
   for (const char* field : {"type_conflicts", "file_conflicts"}) {
     for (const Json& conflict : inspection[field].items()) {
-      text += Printable(fmt::format("Conflict: {} {}.", conflict["column"].text(), conflict["detail"].text())) + "\n";
+      text += Printable(fmt::format("Conflict: {} {}.", conflict["column"].text(),
+                                    conflict["detail"].text())) +
+              "\n";
     }
   }
   return text + PresentLines("Note: ", inspection["notes"]) + PresentProspect(inspection);
@@ -76,9 +83,9 @@ std::string PresentInspection(const Json& inspection) {
 }  // namespace
 
 Presenters WritingPresenters() {
-  return {{"datasets.load", PresentOutcome},
-          {"datasets.edit", PresentOutcome},
-          {"versions.restore", PresentOutcome}, {"datasets.fill", PresentFill}, {"datasets.adopt", PresentAdoption}, {"files.inspect", PresentInspection}};
+  return {{"datasets.load", PresentOutcome},    {"datasets.edit", PresentOutcome},
+          {"versions.restore", PresentOutcome}, {"datasets.fill", PresentFill},
+          {"datasets.adopt", PresentAdoption},  {"files.inspect", PresentInspection}};
 }
 
 }  // namespace varve::cli

@@ -49,18 +49,20 @@ CommitRecord ExternalRecord(Workspace& workspace, const catalog::Entry& entry,
                             const LoggedRecord& previous, const delta::Commit& commit) {
   const Dataset before = OpenAt(workspace, entry, previous.log_version, previous.record);
   const Dataset after = OpenAt(workspace, entry, previous.log_version.Next(), {});
-  CommitRecord record{.dataset_id = entry.id,
-            .dataset = entry.name.ToString(),
-            .action = Action::kExternal,
-            .author = ForeignAuthor(commit),
-            .committed_at = std::max(ForeignTime(after.table, after.snapshot.version, commit),
-                                     Instant{previous.record.committed_at.micros + 1}),
-            .standing = previous.record.standing};
+  CommitRecord record{
+      .dataset_id = entry.id,
+      .dataset = entry.name.ToString(),
+      .action = Action::kExternal,
+      .author = ForeignAuthor(commit),
+      .committed_at = std::max(ForeignTime(after.table, after.snapshot.version, commit),
+                               Instant{previous.record.committed_at.micros + 1}),
+      .standing = previous.record.standing};
   if (after.structure() != before.structure()) {
     record.standing.structure_version = record.standing.structure_version.Next();
   }
   if (ChangesRows(commit)) {
-    AddForeignVersion(workspace, before, after.layout, FilesOf(after.table, after.snapshot), record);
+    AddForeignVersion(workspace, before, after.layout, FilesOf(after.table, after.snapshot),
+                      record);
     record.standing.unchecked = true;
   }
   return record;

@@ -24,8 +24,9 @@ RowFiles FilesOnlyIn(const Dataset& dataset, const Dataset& other) {
 
 // The later columns, as text where an earlier value would not fit.
 Layout CommonLayout(const Dataset& from, const RowFiles& earlier, const Dataset& to) {
-  Layout common{.structure = {.key = to.structure().key},
-                .has_extra = to.layout.has_extra || (from.layout.has_extra && to.structure().keep_extra)};
+  Layout common{
+      .structure = {.key = to.structure().key},
+      .has_extra = to.layout.has_extra || (from.layout.has_extra && to.structure().keep_extra)};
   const Columns stored = from.layout.Stored();
   for (Column column : to.structure().columns) {
     const Column* old = Named(stored, column.name);
@@ -118,9 +119,9 @@ std::unique_ptr<engine::Answer> ChangedRows::Read() const {
   std::string order;
   for (const std::string& name : layout_.structure.key) order += engine::QuoteName(name) + ", ";
   // The marks sort backwards as removed, before, after, added.
-  const engine::Select select(fmt::format("SELECT * EXCLUDE ({0}), {1}{0} FROM changes {2}", mark,
-                                          layout_.has_extra ? "_extra, " : "",
-                                          order.empty() ? "" : "ORDER BY " + order + mark + " DESC"));
+  const engine::Select select(fmt::format(
+      "SELECT * EXCLUDE ({0}), {1}{0} FROM changes {2}", mark, layout_.has_extra ? "_extra, " : "",
+      order.empty() ? "" : "ORDER BY " + order + mark + " DESC"));
   return select.Run({{"changes", BindingOf(files_, columns_)}}, {});
 }
 

@@ -6,7 +6,8 @@
 namespace varve::datasets {
 namespace {
 
-Counts CountChanges(const Dataset& before, const Layout& layout, const RowFiles& files, uint64_t seed) {
+Counts CountChanges(const Dataset& before, const Layout& layout, const RowFiles& files,
+                    uint64_t seed) {
   const Columns columns = layout.Stored();
   const bool retyped = std::ranges::any_of(before.layout.Stored(), [&](const Column& old) {
     const Column* column = Named(columns, old.name);
@@ -15,7 +16,8 @@ Counts CountChanges(const Dataset& before, const Layout& layout, const RowFiles&
   try {
     if (!retyped) {
       const Sides sides(before.Files(), files);
-      return CountMatches(sides, MatchStates(sides, Pick(columns, layout.structure.key), columns, seed));
+      return CountMatches(sides,
+                          MatchStates(sides, Pick(columns, layout.structure.key), columns, seed));
     }
   } catch (const Error& error) {
     if (error.blame == Blame::kMachine) throw;

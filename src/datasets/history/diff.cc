@@ -48,7 +48,10 @@ Dataset OpenEarlier(Workspace& workspace, const Dataset& to, const DiffRequest& 
 class Pager {
  public:
   Pager(const Layout& layout, const DiffRequest& request, std::vector<ChangedRow>& changes)
-      : columns_(layout.Stored()), key_(layout.structure.key), request_(request), changes_(changes) {
+      : columns_(layout.Stored()),
+        key_(layout.structure.key),
+        request_(request),
+        changes_(changes) {
     for (const std::string& label : request.ignore) {
       ignored_.push_back(columns_[*FindColumn(columns_, label)].name);
     }
@@ -80,7 +83,8 @@ class Pager {
     changed.change = DiffKind::kUpdated;
     changed.before = std::move(before_);
     changed.columns = DifferingColumns(changed.before, changed.after);
-    std::erase_if(changed.columns, [&](const auto& name) { return std::ranges::contains(ignored_, name); });
+    std::erase_if(changed.columns,
+                  [&](const auto& name) { return std::ranges::contains(ignored_, name); });
     return changed;
   }
 
@@ -129,7 +133,8 @@ Difference Diff(Workspace& workspace, const DiffRequest& request) {
   }
   if (output) output->Publish();
   const int64_t shown = request.offset + std::ssize(difference.changes);
-  if (shown < difference.added + difference.updated + difference.removed) difference.next_offset = shown;
+  if (shown < difference.added + difference.updated + difference.removed)
+    difference.next_offset = shown;
   return difference;
 }
 

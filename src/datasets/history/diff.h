@@ -25,13 +25,16 @@ struct DiffRequest {
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The dataset.", kPositional | kNeeded});
-    field(self.from, {"from", "A version, name or moment; by default the one before TO.", kPositional});
+    field(self.from,
+          {"from", "A version, name or moment; by default the one before TO.", kPositional});
     field(self.to, {"to", "By default the latest version.", kPositional});
-    field(self.since, {"since", "Start this long ago (30m, 24h, 7d, 2w), or at a moment.", 0, "AGE"});
+    field(self.since,
+          {"since", "Start this long ago (30m, 24h, 7d, 2w), or at a moment.", 0, "AGE"});
     field(self.ignore, {"ignore", "Columns whose changes do not count.", kCommas, "A,B"});
     field(self.limit, {"limit", "How many changed rows to show; by default 100."});
     field(self.offset, {"offset", "How many to pass over first."});
-    field(self.output, {"output", "Save every changed row here, marked in `_change`.", kLocalPath, "FILE"});
+    field(self.output,
+          {"output", "Save every changed row here, marked in `_change`.", kLocalPath, "FILE"});
     field(self.for_spreadsheet,
           {"for_spreadsheet", "In CSV, keep text that looks like a formula from being run."});
   }

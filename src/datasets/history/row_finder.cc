@@ -21,13 +21,17 @@ formats::Converted AsValue(const std::string& text, const Column& column) {
 RowFinder::RowFinder(const Dataset& newest, std::vector<std::string> values)
     : names_(newest.structure().key), values_(std::move(values)) {
   if (names_.empty()) {
-    throw Refusal("key_needed", fmt::format("A row is followed by its key, and {} has none.", newest.name()),
+    throw Refusal("key_needed",
+                  fmt::format("A row is followed by its key, and {} has none.", newest.name()),
                   fmt::format("`varve try-key {}` suggests one.", newest.name()));
   }
   if (values_.size() != names_.size()) {
-    throw Refusal("bad_key", fmt::format("The key of {} is {}, and {} given.", newest.name(), Join(names_),
-                              values_.size() == 1 ? "1 value was" : Counted(std::ssize(values_), "value") + " were"),
-                  "Give one value for each of its columns, in that order.");
+    throw Refusal(
+        "bad_key",
+        fmt::format(
+            "The key of {} is {}, and {} given.", newest.name(), Join(names_),
+            values_.size() == 1 ? "1 value was" : Counted(std::ssize(values_), "value") + " were"),
+        "Give one value for each of its columns, in that order.");
   }
   for (size_t i = 0; i < names_.size(); ++i) {
     const auto faults = AsValue(values_[i], *Named(newest.structure().columns, names_[i])).faults;
@@ -76,7 +80,8 @@ std::optional<FoundRow> RowFinder::Find(const Dataset& state) {
 
 std::optional<FoundRow> RowFinder::Search(const Dataset& state, const delta::DataFile& file) const {
   for (size_t i = 0; i < key_.size(); ++i) {
-    if (!delta::MayHold(file, key_[i], *wanted_->column(static_cast<int>(i)), 0)) return std::nullopt;
+    if (!delta::MayHold(file, key_[i], *wanted_->column(static_cast<int>(i)), 0))
+      return std::nullopt;
   }
   const std::string wanted(
       RowEncoder(wanted_, key_, AllPositions(key_.size()), RowEncoder::kKey).Encode(0));

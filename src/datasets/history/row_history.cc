@@ -18,14 +18,16 @@ namespace {
 Json Comparable(const FoundRow& before, const Columns& columns, const Json& memory) {
   const formats::Block block = Reshape(before.batch, before.columns, columns, memory);
   Json values = query::RowObject(block.batch, 0, columns);
-  for (const formats::Fault& fault : block.faults) values.Set(columns[*fault.column].name, fault.value);
+  for (const formats::Fault& fault : block.faults)
+    values.Set(columns[*fault.column].name, fault.value);
   return values;
 }
 
 RowVersion Describe(const Dataset& state, const std::optional<FoundRow>& before,
                     const std::optional<FoundRow>& after) {
-  RowVersion step{.made = {state.standing().version, state.record.author, state.record.committed_at},
-                  .change = after ? RowChange::kAdded : RowChange::kRemoved};
+  RowVersion step{
+      .made = {state.standing().version, state.record.author, state.record.committed_at},
+      .change = after ? RowChange::kAdded : RowChange::kRemoved};
   if (after) step.values = query::RowObject(after->batch, 0, after->columns);
   if (!before || !after) return step;
   const Json old = Comparable(*before, after->columns, state.standing().reading);
@@ -73,17 +75,19 @@ std::vector<CellBlame> BlameRow(Workspace& workspace, const Dataset& dataset,
                                 const std::vector<std::string>& key) {
   Authorship added;
   std::map<std::string, Authorship> changed;
-  const std::optional<FoundRow> row = Trace(workspace, dataset, key, {1}, [&](const RowVersion& step) {
-    if (step.change == RowChange::kAdded) {
-      added = step.made;
-      changed.clear();
-    }
-    for (const CellChange& cell : step.changes) changed[cell.column] = step.made;
-  });
+  const std::optional<FoundRow> row =
+      Trace(workspace, dataset, key, {1}, [&](const RowVersion& step) {
+        if (step.change == RowChange::kAdded) {
+          added = step.made;
+          changed.clear();
+        }
+        for (const CellChange& cell : step.changes) changed[cell.column] = step.made;
+      });
   if (!row) {
-    throw Refusal("not_found",
-                  fmt::format("{} has no row with the key {}.", dataset.name(), Shorten(Join(key))),
-                  fmt::format("`varve row {}` with that key shows whether it once had.", dataset.name()));
+    throw Refusal(
+        "not_found",
+        fmt::format("{} has no row with the key {}.", dataset.name(), Shorten(Join(key))),
+        fmt::format("`varve row {}` with that key shows whether it once had.", dataset.name()));
   }
   std::vector<CellBlame> cells;
   const Json values = query::RowObject(row->batch, 0, row->columns);

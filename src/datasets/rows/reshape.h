@@ -11,7 +11,7 @@ namespace varve::datasets {
 
 // One batch from a converted array for each column. Their faults go to `faults`, in order of rows.
 Batch Assemble(const Columns& columns, std::vector<formats::Converted> values, int64_t rows,
- std::vector<formats::Fault>& faults);
+               std::vector<formats::Fault>& faults);
 
 // Columns are matched by name and converted exactly, and a value that would not survive is a
 // fault. A column that `from` lacks is filled from `_extra`, else null. `memory` is how the

@@ -26,7 +26,8 @@ std::optional<Filled> Attempt(const Session& session, const FillRequest& request
                               .layout = dataset.layout,
                               .options = {.if_version = request.if_version},
                               .changeset = {.mode = std::string(Spelling(mode))}});
-  Sampler sampler(session.workspace, dataset, mode == Mode::kAppend ? writer.stored() : RowFiles(), seed);
+  Sampler sampler(session.workspace, dataset, mode == Mode::kAppend ? writer.stored() : RowFiles(),
+                  seed);
   query::Page preview(dataset.structure().columns);
   const int64_t block_rows = kCellsPerBlock / std::ssize(dataset.structure().columns);
   writer.Stage([&, left = request.rows] mutable -> Task<formats::Block> {
@@ -45,7 +46,8 @@ std::optional<Filled> Attempt(const Session& session, const FillRequest& request
 
 Filled Fill(const Session& session, const FillRequest& request) {
   CheckRange("--rows", request.rows, 1, kMostRows);
-  const int64_t seed = request.seed.value_or(static_cast<int64_t>(session.workspace.random() % 1'000'000));
+  const int64_t seed =
+      request.seed.value_or(static_cast<int64_t>(session.workspace.random() % 1'000'000));
   return UntilLanded(session.workspace, [&] { return Attempt(session, request, seed); });
 }
 

@@ -22,10 +22,10 @@ constexpr auto kAdjectives = Spelled("Amber", "Bright", "Coastal", "Copper", "Ea
                                      "Granite", "Northern", "Quiet", "Silver", "Upper", "Willow");
 constexpr auto kNouns = Spelled("Bridge", "Brook", "Field", "Forge", "Garden", "Harbour", "Lake",
                                 "Meadow", "Mill", "Orchard", "Ridge", "Valley");
-constexpr auto kCities = Spelled("Accra", "Auckland", "Berlin", "Chicago", "Lima", "Lisbon", "Mumbai",
-                                 "Nairobi", "Osaka", "Oslo", "Seoul", "Toronto");
-constexpr auto kCountries = Spelled("Brazil", "Canada", "France", "Germany", "Ghana", "India", "Japan",
-                                    "Kenya", "Mexico", "Norway", "Portugal", "Vietnam");
+constexpr auto kCities = Spelled("Accra", "Auckland", "Berlin", "Chicago", "Lima", "Lisbon",
+                                 "Mumbai", "Nairobi", "Osaka", "Oslo", "Seoul", "Toronto");
+constexpr auto kCountries = Spelled("Brazil", "Canada", "France", "Germany", "Ghana", "India",
+                                    "Japan", "Kenya", "Mexico", "Norway", "Portugal", "Vietnam");
 constexpr auto kStates = Spelled("new", "active", "paused", "closed");
 constexpr auto kCurrencies = Spelled("EUR", "GBP", "JPY", "USD");
 
@@ -41,7 +41,8 @@ bool Mentions(const Column& column, std::initializer_list<std::string_view> word
 
 std::string PlausibleText(const Column& column, Dice& dice) {
   if (Mentions(column, {"mail"})) return fmt::format("user{}@example.com", dice.Roll(100'000));
-  if (Mentions(column, {"url", "website"})) return fmt::format("https://example.com/{}", dice.Roll(100'000));
+  if (Mentions(column, {"url", "website"}))
+    return fmt::format("https://example.com/{}", dice.Roll(100'000));
   if (Mentions(column, {"phone", "fax"})) return fmt::format("+1 202 555 01{:02}", dice.Roll(100));
   if (Mentions(column, {"zip", "postal", "code"})) return fmt::format("{:05}", dice.Roll(100'000));
   if (Mentions(column, {"city", "town"})) return OneOf(kCities, dice);
@@ -50,7 +51,8 @@ std::string PlausibleText(const Column& column, Dice& dice) {
   if (Mentions(column, {"status"})) return OneOf(kStates, dice);
   std::string words = OneOf(kAdjectives, dice);
   words += " " + OneOf(kNouns, dice);
-  if (Mentions(column, {"address", "street"})) return fmt::format("{} {} Road", 1 + dice.Roll(200), words);
+  if (Mentions(column, {"address", "street"}))
+    return fmt::format("{} {} Road", 1 + dice.Roll(200), words);
   return words;
 }
 
@@ -64,7 +66,8 @@ std::string PlausibleNumber(const Column& column, Dice& dice) {
   if (Mentions(column, {"percent", "rate", "score", "age"}) || is_coordinate) span = 80;
   if (Mentions(column, {"year"}) && !is_decimal) std::tie(least, span) = std::pair(2000, 26);
   const int whole_digits = is_decimal ? type.precision() - type.scale() : 4;
-  if (whole_digits < 3) span = std::min<uint64_t>(span, whole_digits == 2 ? 100 : 1 + 9 * whole_digits);
+  if (whole_digits < 3)
+    span = std::min<uint64_t>(span, whole_digits == 2 ? 100 : 1 + 9 * whole_digits);
   std::string text = std::to_string(least + dice.Roll(span));
   const int places = is_decimal ? type.scale() : (type.is_float() ? (is_coordinate ? 4 : 2) : 0);
   for (int place = 0; place < std::min(places, 4); ++place) {
@@ -119,7 +122,8 @@ std::string PlausibleValue(const Column& column, Dice& dice) {
     case Type::kTime:
       return Written(AppendTime, roll(86'400) * kMicrosPerSecond);
     case Type::kTimestamp:
-      return Written(AppendTimestamp, kFirstDay * kMicrosPerDay + roll(365 * 86'400) * kMicrosPerSecond);
+      return Written(AppendTimestamp,
+                     kFirstDay * kMicrosPerDay + roll(365 * 86'400) * kMicrosPerSecond);
     case Type::kList:
       return PlausibleList(column, dice);
     case Type::kBinary:

@@ -60,7 +60,10 @@ bool NeedsValue(const Structure& structure, const std::string& name) {
 }  // namespace
 
 Sampler::Sampler(Workspace& workspace, const Dataset& dataset, const RowFiles& kept, uint64_t seed)
-    : dataset_(dataset), columns_(dataset.structure().columns), dice_(seed), counters_(columns_.size()) {
+    : dataset_(dataset),
+      columns_(dataset.structure().columns),
+      dice_(seed),
+      counters_(columns_.size()) {
   const Structure& structure = dataset.structure();
   for (const Relationship& link : structure.relationships) AddRelationship(workspace, kept, link);
   for (const RowCheck& check : structure.checks) {
@@ -90,7 +93,8 @@ Sampler::Sampler(Workspace& workspace, const Dataset& dataset, const RowFiles& k
   }
 }
 
-void Sampler::AddRelationship(Workspace& workspace, const RowFiles& kept, const Relationship& relationship) {
+void Sampler::AddRelationship(Workspace& workspace, const RowFiles& kept,
+                              const Relationship& relationship) {
   Choice choice{.columns = PositionsOf(columns_, relationship.columns),
                 .points_at_own_key = relationship.to == dataset_.name()};
   const Dataset target = choice.points_at_own_key ? dataset_ : Open(workspace, relationship.to);
@@ -100,7 +104,9 @@ void Sampler::AddRelationship(Workspace& workspace, const RowFiles& kept, const 
                return choice.options.size() < kMostOptions;
              });
   if (choice.options.empty() && !choice.points_at_own_key) {
-    const auto needs_value = [&](const auto& name) { return NeedsValue(dataset_.structure(), name); };
+    const auto needs_value = [&](const auto& name) {
+      return NeedsValue(dataset_.structure(), name);
+    };
     if (std::ranges::any_of(relationship.columns, needs_value)) {
       throw CannotFill(fmt::format("{} must point at a row of {}, which has none",
                                    Join(relationship.columns), relationship.to),
@@ -113,7 +119,8 @@ void Sampler::AddRelationship(Workspace& workspace, const RowFiles& kept, const 
 
 void Sampler::AddUnique(const RowFiles& kept, const std::vector<std::string>& names) {
   const std::vector<size_t> positions = PositionsOf(columns_, names);
-  if (std::ranges::any_of(positions, [&](size_t column) { return counters_[column].has_value(); })) return;
+  if (std::ranges::any_of(positions, [&](size_t column) { return counters_[column].has_value(); }))
+    return;
   for (const size_t position : positions) {
     const Column& column = columns_[position];
     if (IsChosen(position) || !CanCount(column)) continue;
@@ -171,8 +178,9 @@ Sampler::Row Sampler::NextRow() {
         Put(choice.options[dice_.Roll(choice.options.size())], choice.columns, row);
       }
     } else if (!TakeUntried(*clash, row)) {
-      throw CannotFill(fmt::format("its rules leave room for only {} more", Counted(rows_made_, "row")),
-                       "Ask for fewer rows, or first add rows to the datasets that it points at.");
+      throw CannotFill(
+          fmt::format("its rules leave room for only {} more", Counted(rows_made_, "row")),
+          "Ask for fewer rows, or first add rows to the datasets that it points at.");
     }
     clash = std::ranges::find_if(combinations_, is_used);
   }
@@ -216,8 +224,10 @@ formats::Block Sampler::Next(int64_t rows) {
 }
 
 Error Sampler::CannotFill(std::string_view reason, std::string hint) const {
-  return Refusal("cannot_fill", fmt::format("{} cannot be filled: {}. Nothing was written.", dataset_.name(), reason),
-                 std::move(hint));
+  return Refusal(
+      "cannot_fill",
+      fmt::format("{} cannot be filled: {}. Nothing was written.", dataset_.name(), reason),
+      std::move(hint));
 }
 
 }  // namespace varve::datasets

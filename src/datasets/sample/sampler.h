@@ -40,7 +40,8 @@ class Sampler {
     uint64_t next_untried = 0;
   };
 
-  void AddRelationship(Workspace& workspace, const RowFiles& kept, const Relationship& relationship);
+  void AddRelationship(Workspace& workspace, const RowFiles& kept,
+                       const Relationship& relationship);
   void AddUnique(const RowFiles& kept, const std::vector<std::string>& names);
   bool IsChosen(size_t column) const;
   Row NextRow();

@@ -79,7 +79,8 @@ std::vector<std::vector<std::string>> Suggest(Workspace& workspace, const Datase
 
 }  // namespace
 
-KeyTrial TryKey(Workspace& workspace, const Dataset& dataset, const std::vector<std::string>& labels) {
+KeyTrial TryKey(Workspace& workspace, const Dataset& dataset,
+                const std::vector<std::string>& labels) {
   const RowFiles files = dataset.Files();
   KeyTrial trial{.dataset = dataset.name(),
                  .rows = dataset.standing().rows,

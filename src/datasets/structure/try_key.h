@@ -33,6 +33,7 @@ struct KeyTrial {
 };
 
 // With no `labels`, it only suggests.
-KeyTrial TryKey(Workspace& workspace, const Dataset& dataset, const std::vector<std::string>& labels);
+KeyTrial TryKey(Workspace& workspace, const Dataset& dataset,
+                const std::vector<std::string>& labels);
 
 }  // namespace varve::datasets

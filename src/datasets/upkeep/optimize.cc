@@ -29,7 +29,8 @@ std::optional<Optimized> Attempt(const Session& session, const std::string& name
   if (compacted.size() >= small.size()) return optimized;
   files.insert(files.end(), compacted.begin(), compacted.end());
   optimized.files_after = std::ssize(files);
-  const bool landed = transaction.Commit(transaction.NextRecord(Action::kOptimize), dataset.layout, files);
+  const bool landed =
+      transaction.Commit(transaction.NextRecord(Action::kOptimize), dataset.layout, files);
   return landed ? std::optional(optimized) : std::nullopt;
 }
 

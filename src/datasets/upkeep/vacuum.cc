@@ -50,14 +50,16 @@ class Vacuumer {
 
   // Versions are given up in the log first, so that a restore cannot pick one as its files go.
   std::optional<bool> Expire() {
-    Transaction transaction(session_, OpenStructured(workspace_, *request_.name), DryRun{request_.dry_run});
+    Transaction transaction(session_, OpenStructured(workspace_, *request_.name),
+                            DryRun{request_.dry_run});
     const catalog::Entry entry = transaction.dataset().entry;
     const Version oldest_kept =
         request_.keep ? Version{transaction.dataset().standing().version.value - *request_.keep + 1}
                       : OpenVersion(workspace_, entry, request_.drop_before).standing().version;
     std::set<Version> settled = ExpiredVersions(workspace_, entry);
     result_.spared = VersionNames(workspace_, entry);
-    std::erase_if(result_.spared, [&](const VersionName& name) { return name.version >= oldest_kept; });
+    std::erase_if(result_.spared,
+                  [&](const VersionName& name) { return name.version >= oldest_kept; });
     for (const VersionName& name : result_.spared) settled.insert(name.version);
     CommitRecord record = transaction.NextRecord(Action::kExpire);
     for (Version version{1}; version < oldest_kept; version = version.Next()) {

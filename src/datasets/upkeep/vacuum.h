@@ -37,7 +37,8 @@ struct Vacuumed {
     field(self.dry_run, {"dry_run", "Nothing was removed; this is what would be."});
     field(self.files, {"files", "How many files were removed."});
     field(self.bytes, {"bytes", "Their size."});
-    field(self.too_young, {"too_young", "Stray files that were left, as a write may be using them."});
+    field(self.too_young,
+          {"too_young", "Stray files that were left, as a write may be using them."});
     field(self.expired, {"expired", "The versions that were given up."});
     field(self.spared, {"spared", "Those that were kept because they have a name."});
     field(self.purged, {"purged", "Datasets whose days in the trash were over."});

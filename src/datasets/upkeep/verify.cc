@@ -64,7 +64,8 @@ class Verifier {
       if (const auto node = live_rows_.extract(file.Identity())) rows_in_files_ -= node.mapped();
     }
     for (const delta::DataFile& file : commit.added) {
-      const auto [live, is_new] = live_rows_.emplace(file.Identity(), delta::CountRows(state.table, file));
+      const auto [live, is_new] =
+          live_rows_.emplace(file.Identity(), delta::CountRows(state.table, file));
       if (is_new) rows_in_files_ += live->second;
     }
     int64_t rows_counted = rows_before;
@@ -92,9 +93,9 @@ class Verifier {
       if (!damage[i]) continue;
       const Version first = *files[i]->first_needed;
       const Version last = files[i]->last_needed;
-      const std::string versions = first == last
-                                       ? fmt::format("Version {} needs it.", first)
-                                       : fmt::format("Versions from {} to {} need it.", first, last);
+      const std::string versions =
+          first == last ? fmt::format("Version {} needs it.", first)
+                        : fmt::format("Versions from {} to {} need it.", first, last);
       Report("file", fmt::format("{} {}", *damage[i], versions), files[i]->file.path);
     }
     return std::ssize(files);

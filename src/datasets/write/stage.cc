@@ -154,7 +154,8 @@ Staged Stage(formats::BlockStream blocks, const Staging& staging) {
 RowFiles Copy(formats::BlockStream blocks, const Layout& layout, Drafts& drafts) {
   const Columns columns = layout.Stored();
   Rejections rejections(columns);
-  Staged staged = Stage(std::move(blocks), {layout.structure, columns, drafts, rejections, {}, false});
+  Staged staged =
+      Stage(std::move(blocks), {layout.structure, columns, drafts, rejections, {}, false});
   Invariant(rejections.rows() == 0, "rows that are only copied have no faults");
   return std::move(staged.files);
 }
