@@ -52,6 +52,7 @@ struct RawBlock {
   std::vector<Fault> faults;     // Records that do not fit the file.
   uint64_t bytes = 0;
   std::shared_ptr<const void> storage;  // Keeps the cells' text alive.
+  std::string_view text;                // Where most of that lies, if in one place.
 };
 
 // Gives the task that splits the next few megabytes, and an empty task at the end. Tasks run in

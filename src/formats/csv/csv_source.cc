@@ -18,7 +18,7 @@ namespace varve::formats {
 namespace {
 
 constexpr size_t kHeadBytes = 128 * limits::kKiB;
-constexpr size_t kChunkBytes = 2 * limits::kMiB;
+constexpr size_t kChunkBytes = limits::kMiB;
 
 void RefuseIfBinary(std::string_view text, const std::string& file, const ReadOptions& options) {
   const auto controls = std::ranges::count_if(
@@ -86,7 +86,7 @@ class CsvSource final : public Source {
 
   std::vector<std::string> notes() const override {
     std::vector<std::string> notes = notes_;
-    if (const std::string traits = Join(UnusualTraits()); !traits.empty()) {
+    if (const std::string traits = Join(UnusualTraits(), " and "); !traits.empty()) {
       notes.insert(notes.begin(), fmt::format("{} was read with {}.", input_.name, traits));
     }
     const std::lock_guard lock(mutex_);
@@ -181,7 +181,7 @@ class CsvSource final : public Source {
     if (ends_empty && headers.size() < limits::kColumns) headers.emplace_back();
   }
 
-  // The line on which the last so many records start.
+  // The line on which the last so many records start, short of one that may hide others.
   int64_t FindFooter(int64_t records) const {
     std::deque<int64_t> lines;
     for (Splitter splitter = OpenAtFirstRecord(); !splitter.done();) {
@@ -190,10 +190,11 @@ class CsvSource final : public Source {
       RecordReader reader(chunk.text, chunk.first_line, table_.dialect, unescaped);
       for (Record record; reader.Next(record);) {
         if (!IsEmpty(record)) lines.push_back(record.line);
+        if (RunsOn(record)) lines.clear();
         if (std::ssize(lines) > records) lines.pop_front();
       }
     }
-    return lines.empty() ? table_.first_line : lines.front();
+    return lines.empty() ? table_.footer_line : lines.front();
   }
 
   std::string encoding() const {

@@ -62,6 +62,7 @@ RecordReader::RecordReader(std::string_view text, int64_t first_line, const Dial
       end_(text.data() + text.size()),
       line_(first_line),
       dialect_(dialect),
+      stops_(text, dialect.delimiter),
       unescaped_(unescaped),
       cells_(limits::kColumns + 1) {}
 
@@ -75,20 +76,23 @@ bool RecordReader::Next(Record& record) {
   const char quote = dialect_.quote;
   const bool padded = dialect_.padding != Padding::kNone;
   Cell* const cells = cells_.data();
+  Stops stops = stops_;
   size_t count = 0;
   for (;; ++at) {
-    Cell& cell = cells[std::min(count++, limits::kColumns)];
+    Cell& cell = cells[count < limits::kColumns ? count : limits::kColumns];
+    ++count;
     if (padded) {
       at = TakePadded(at, count == 1, cell, record.flaw);
     } else if (at != end && *at == quote) {
       at = TakeQuoted(at, cell, record.flaw);
     } else {
-      const char* const stop = FindAny(at, end, delimiter, '\n', '\r');
+      const char* const stop = stops.From(at);
       cell = BareCell(at, stop);
       at = stop;
     }
     if (at == end || *at != delimiter) break;
   }
+  stops_ = stops;
   record.cells = {cells, std::min(count, cells_.size())};
   record.cell_count = count;
   record.text = {at_, at};
@@ -155,6 +159,10 @@ bool IsEmpty(const Record& record) {
                                return cell.data[0] <= ' ' && Trim(cell.text()).empty();
                              }) &&
          record.flaw == Flaw::kNone;
+}
+
+bool RunsOn(const Record& record) {
+  return record.flaw != Flaw::kNone && Trim(record.text).find_first_of("\r\n") != std::string::npos;
 }
 
 std::optional<size_t> FindRecordsPast(std::string_view text, size_t size, const Dialect& dialect) {

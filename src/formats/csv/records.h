@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/csv/scan.h"
 #include "formats/source.h"
 
 namespace varve::formats {
@@ -63,12 +64,16 @@ class RecordReader {
   const char* end_;
   int64_t line_;
   Dialect dialect_;
+  Stops stops_;
   std::string& unescaped_;
   std::vector<Cell> cells_;
 };
 
 // Whether it has nothing but delimiters and spaces.
 bool IsEmpty(const Record& record);
+
+// Whether a stray quote may have made it swallow the records after it.
+bool RunsOn(const Record& record);
 
 // The size of the fewest whole records, with their line ends, that pass `size` bytes. Nothing if
 // the text ends first. It looks only at quotes, and is far quicker than reading the records.

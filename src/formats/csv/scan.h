@@ -29,6 +29,59 @@ inline const char* FindAny(const char* at, const char* end, auto... wanted) {
   return at;
 }
 
+// Gives each delimiter and line end in turn. It finds 64 bytes' worth at once, so that the search
+// for one cell's end does not wait on the last one's.
+class Stops {
+ public:
+  Stops(std::string_view text, char delimiter)
+      : window_(text.data()), end_(text.data() + text.size()), delimiter_(delimiter) {
+    Scan();
+  }
+
+  // The first that is not before `at`, or the text's end. Calls must move forward.
+  const char* From(const char* at) {
+    while (true) {
+      for (; found_ != 0; found_ &= found_ - 1) {
+        const char* const stop = window_ + std::countr_zero(found_);
+        if (stop < at) continue;
+        found_ &= found_ - 1;
+        return stop;
+      }
+      if (end_ - window_ <= kWindow) return end_;
+      window_ += kWindow;
+      Scan();
+    }
+  }
+
+ private:
+  static constexpr int kWindow = 64;
+
+  void Scan() {
+    found_ = 0;
+#ifdef __SSE2__
+    if (end_ - window_ >= kWindow) {
+#pragma GCC unroll 4
+      for (int i = 0; i < kWindow; i += 16) {
+        const char* const at = window_ + i;
+        const __m128i any =
+            BytesEqual(at, delimiter_) | BytesEqual(at, '\n') | BytesEqual(at, '\r');
+        found_ |= static_cast<uint64_t>(_mm_movemask_epi8(any)) << i;
+      }
+      return;
+    }
+#endif
+    for (int i = 0; i < kWindow && i < end_ - window_; ++i) {
+      const char c = window_[i];
+      found_ |= uint64_t{c == delimiter_ || c == '\n' || c == '\r'} << i;
+    }
+  }
+
+  const char* window_;
+  const char* end_;
+  char delimiter_;
+  uint64_t found_ = 0;
+};
+
 // Past the LF, CR or CRLF at `at`, if the text has not ended.
 inline const char* AfterLineEnd(const char* at, const char* end) {
   if (at == end) return end;

@@ -66,8 +66,7 @@ Fault ShapeFault(const Record& record, const TextTable& table, size_t row) {
         fmt::format("has {}; {} {}", Counted(static_cast<int64_t>(record.cell_count), "cell"),
                     table.has_header ? "the header has" : "other lines have", table.headers.size());
   }
-  if (record.last_line > record.line &&
-      Trim(record.text).find_first_of("\r\n") != std::string::npos) {
+  if (RunsOn(record)) {
     fault.detail += fmt::format(", and runs on to line {}", Grouped(record.last_line));
     fault.flags.emplace_back("--no-multiline");
   }
@@ -93,9 +92,10 @@ class RowCollector {
     RecordReader reader(chunk_.text, chunk_.first_line, table_.dialect, storage->unescaped);
     for (Record record; reader.Next(record) && record.line < table_.footer_line;) Take(record);
     if (chunk_.last && table_.seeks_footer) MarkFooter();
-    if (table_.skips_bad_lines) DropFaultyRows();
+
     block_.bytes = chunk_.file_bytes;
     block_.storage = storage;
+    block_.text = chunk_.text;
     return std::move(block_);
   }
 
@@ -107,16 +107,23 @@ class RowCollector {
       return;
     }
     const bool fits = Fits(record, table_);
+    if (!fits && table_.skips_bad_lines && !RunsOn(record)) {
+      ++skipped_.bad_lines;
+      if (skipped_.first_bad_lines.size() < kBadLinesNamed)
+        skipped_.first_bad_lines.push_back(record.line);
+      return;
+    }
     const size_t row = block_.lines.size();
     if (!fits) block_.faults.push_back(ShapeFault(record, table_, row));
     if (chunk_.last) {
       const bool sparse = !fits && record.cell_count * 2 <= table_.headers.size();
-      ends_.push_back({record.text, sparse && record.flaw == Flaw::kNone});
+      ends_.push_back({record.text, sparse && record.flaw == Flaw::kNone, skipped_.bad_lines});
     }
     block_.lines.push_back(record.line);
     const size_t filled = fits ? record.cell_count : 0;
     RawField* const fields = block_.fields.data();
-    for (size_t i = 0; i < filled; ++i) fields[i].cells.push_back(record.cells[i]);
+    const Cell* const cells = record.cells.data();
+    for (size_t i = 0; i < filled; ++i) fields[i].cells.push_back(cells[i]);
     for (size_t i = filled; i < block_.fields.size(); ++i) fields[i].cells.emplace_back();
   }
 
@@ -142,36 +149,20 @@ class RowCollector {
       if (more == 0) break;
       first -= more;
     }
-    if (first == 0) return;
+    if (first == 0 || first == end) return;
+    const size_t lines = end - first + (skipped_.bad_lines - ends_[first].skipped_before);
     std::erase_if(block_.faults, [&](const Fault& fault) { return fault.row >= first; });
     for (size_t row = first; row < end; ++row) {
-      block_.faults.push_back(FooterFault(row, std::string(ends_[row].text), end - first));
+      block_.faults.push_back(FooterFault(row, std::string(ends_[row].text), lines));
       for (RawField& field : block_.fields) field.cells[row] = {};
     }
-  }
-
-  void DropFaultyRows() {
-    std::vector<bool> faulty(block_.lines.size());
-    for (const Fault& fault : block_.faults) {
-      faulty[fault.row] = true;
-      skipped_.Merge({.bad_lines = 1, .first_bad_lines = {block_.lines[fault.row]}});
-    }
-    const auto drop = [&](auto& values) {
-      size_t kept = 0;
-      for (size_t row = 0; row < values.size(); ++row) {
-        if (!faulty[row]) values[kept++] = values[row];
-      }
-      values.resize(kept);
-    };
-    for (RawField& field : block_.fields) drop(field.cells);
-    drop(block_.lines);
-    block_.faults.clear();
   }
 
   // What a row of the last chunk was, in case it proves to be in a footer.
   struct End {
     std::string_view text;
     bool sparse = false;
+    int64_t skipped_before = 0;
   };
 
   const Chunk& chunk_;

@@ -81,6 +81,10 @@ std::vector<std::string> RemarksOn(const FieldRead& field, const ReadOptions& op
     remarks.push_back(fmt::format("dates were read {}-first{}", day_first ? "day" : "month",
                                   Because(field.settled.order_basis)));
   }
+  if (IsDated(column.type) && !options.date_format &&
+      field.settled.forms.date_format != DateFormat()) {
+    remarks.emplace_back("dates were read by the --date-format of earlier files");
+  }
   if (IsDated(column.type) && profile.short_year) {
     remarks.emplace_back("years of two digits were read as 1969 to 2068");
   }

@@ -173,7 +173,7 @@ Block Pass::Convert(size_t file, RawBlock raw) {
     if (target) {
       const Forms& forms = placed.settled[field].forms;
       parsed = values.typed ? Parsed{ConvertTyped(values, columns_[*target], forms)}
-                            : ParseCells(values.cells, columns_[*target], forms);
+                            : ParseCells(values.cells, columns_[*target], forms, raw.text);
       arrays[*target] = parsed.values;
       AddFaults(std::move(parsed.faults), target, block);
     } else if (field == placed.extra) {

@@ -12,7 +12,7 @@ namespace {
 constexpr uint64_t kSmallFileBytes = 4 * limits::kMiB;
 
 // A small file may be a compressed large one.
-constexpr int kSmallFileBlocks = 4;
+constexpr int kSmallFileBlocks = 8;
 
 struct BlockStudy {
   std::vector<RawField> fields;  // Only their headers.

@@ -44,8 +44,10 @@ bool IsLoose(const Cell& cell) {
 
 class ColumnParser {
  public:
-  ColumnParser(std::span<const Cell> cells, const Column& column, const Forms& forms)
+  ColumnParser(std::span<const Cell> cells, const Column& column, const Forms& forms,
+               std::string_view around)
       : cells_(cells),
+        around_(around),
         column_(column),
         forms_(forms),
         mark_(CharacterOf(forms.mark.value_or(Mark::kPoint))),
@@ -137,9 +139,10 @@ class ColumnParser {
     return {std::move(buffer)};
   }
 
-  bool ReadNumber(const Cell& cell, PlainNumber& number) const {
+  [[gnu::always_inline]] bool ReadNumber(const Cell& cell, PlainNumber& number) const {
     return cell.kind != CellKind::kString &&
-           ReadPlainNumber(cell.text(), cell.kind == CellKind::kNumber ? '.' : mark_, number);
+           ReadPlainNumber(cell.text(), around_, cell.kind == CellKind::kNumber ? '.' : mark_,
+                           number);
   }
 
   template <class T>
@@ -191,9 +194,10 @@ class ColumnParser {
     const arrow::BufferVector bytes = Fixed<uint8_t>(
         [](const Cell& cell, uint8_t& value) {
           if (cell.kind == CellKind::kString || cell.size - 4 > 1) return false;
-          value = cell.size == 4 ? 1 : 0;
-          return std::memcmp(cell.data + cell.size - 4, value != 0 ? "true" : "alse", 4) == 0 &&
-                 cell.data[0] == "ft"[value];
+          value = 5 - cell.size;
+          // Which of the two it is cannot be foreseen, so nothing branches on it.
+          const char* const word = &"falsetrue"[value * 5];
+          return std::memcmp(cell.data, word, 4) == 0 && cell.data[cell.size - 1] == 'e';
         },
         ScalarParser::Bool);
     Buffer bits = Bitmap(cells_.size(), false);
@@ -223,12 +227,13 @@ class ColumnParser {
   }
 
   arrow::BufferVector Timestamps() {
+    PlainTimestamps plain;
     return Fixed<int64_t>(
-        [this](const Cell& cell, int64_t& micros) {
+        [&](const Cell& cell, int64_t& micros) {
           std::string_view text = cell.text();
           const bool in_utc = text.ends_with('Z');
           text.remove_suffix(in_utc ? 1 : 0);
-          if (!takes_plain_dates() || !ReadPlainDateAndTime(text, micros)) return false;
+          if (!takes_plain_dates() || !plain.Read(text, micros)) return false;
           if (in_utc) return true;
           const Offsets offsets = scalar_.zone().At(micros);
           micros -= offsets.before;
@@ -327,6 +332,7 @@ class ColumnParser {
   }
 
   std::span<const Cell> cells_;
+  std::string_view around_;
   const Column& column_;
   const Forms& forms_;
   char mark_;
@@ -338,8 +344,9 @@ class ColumnParser {
 
 }  // namespace
 
-Parsed ParseCells(std::span<const Cell> cells, const Column& column, const Forms& forms) {
-  return ColumnParser(cells, column, forms).Parse();
+Parsed ParseCells(std::span<const Cell> cells, const Column& column, const Forms& forms,
+                  std::string_view around) {
+  return ColumnParser(cells, column, forms, around).Parse();
 }
 
 void AppendAsJson(const Cell& cell, std::string& out) {

@@ -19,7 +19,9 @@ struct Parsed : Converted {
 };
 
 // Each value is exact, or null with a fault. Faults are ordered by row and name no column.
-Parsed ParseCells(std::span<const Cell> cells, const Column& column, const Forms& forms);
+// Cells that lie within `around` are read faster.
+Parsed ParseCells(std::span<const Cell> cells, const Column& column, const Forms& forms,
+                  std::string_view around = {});
 
 // A cell that is not blank, as JSON. Text of any kind becomes a string.
 void AppendAsJson(const Cell& cell, std::string& out);

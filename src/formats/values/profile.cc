@@ -185,10 +185,51 @@ uint32_t AddMoment(const Moment& moment, std::string_view text, int64_t line, Pr
   return KindOf(moment);
 }
 
+// Whether the range would stay as it is if the number were added.
+bool Covers(const NumberRange& range, const PlainNumber& number) {
+  const int digits = static_cast<int>(number.digits);
+  const int places = static_cast<int>(number.places);
+  const int bits =
+      places > 0 ? 128
+                 : (number.magnitude <= INT16_MAX ? 16 : (number.magnitude <= INT32_MAX ? 32 : 64));
+  return digits <= (range.fit_float32 ? 6 : 15) && digits - places <= range.whole_digits &&
+         places <= range.needed_places && bits <= range.integer_bits &&
+         (places == 0 || !range.all_written_whole) && (places == 2 || !range.all_two_places);
+}
+
+// Whether it is a plain number like those before it, as nearly all are.
+bool IsOldNumber(std::string_view text, uint32_t origin, const Profile& profile) {
+  PlainNumber number;
+  const auto& [with_point, with_comma] = profile.by_mark;
+  if ((with_point.seen & (origin | kNumber)) != (origin | kNumber) ||
+      !ReadPlainNumber(text, '.', number) || !Covers(with_point.numbers, number)) {
+    return false;
+  }
+  if (origin == kLoose && number.places > 0) return profile.marks.proven[0];
+  return (with_comma.seen & kNumber) != 0 && Covers(with_comma.numbers, number);
+}
+
+// The kind of the commonest cells, for which nothing else need be noted.
+std::optional<uint32_t> KindAtAGlance(std::string_view text, bool in_json, const Profile& profile) {
+  if (IsLetter(text.front())) {
+    if (!in_json && (text == "true" || text == "false")) return kBool;
+    const bool is_text = (profile.by_mark[0].seen & profile.by_mark[1].seen & kText) != 0;
+    if (is_text && NullMarkerOf(text) == 0 && !ParseNonFinite(text)) return kText;
+    return std::nullopt;
+  }
+  if (!in_json && IsOldNumber(text, kLoose, profile)) return 0;
+  if (int32_t days = 0; ReadPlainDate(text, days)) return kDate;
+  if (int64_t micros = 0; PlainTimestamps().Read(text, micros)) return kTimestamp;
+  return std::nullopt;
+}
+
 // For text that could be anything. Gives what it is under both marks.
 uint32_t AddText(const Cell& cell, int64_t line, const DateFormat& format, Profile& profile) {
   const std::string_view text = Trim(cell.text());
   const bool in_json = cell.kind == CellKind::kString;
+  if (format.pattern.empty()) {
+    if (const std::optional<uint32_t> kind = KindAtAGlance(text, in_json, profile)) return *kind;
+  }
   uint32_t number_kind = in_json ? kText : kNumber;
   if (!format.pattern.empty()) {
     const std::optional<Moment> moment = ParseMoment(text, format);
@@ -222,7 +263,10 @@ void Profile::Add(const Cell& cell, int64_t line, const DateFormat& format) {
   if (cell.kind == CellKind::kBlank) return;
   if (cell.kind == CellKind::kNumber || cell.kind == CellKind::kBool ||
       cell.kind == CellKind::kNested) {
-    for (Evidence& evidence : by_mark) AddJson(cell.kind, cell.text(), 0, evidence);
+    if (cell.kind == CellKind::kNumber && IsOldNumber(cell.text(), kJsonOther, *this)) return;
+    Evidence evidence;
+    AddJson(cell.kind, cell.text(), 0, evidence);
+    for (Evidence& reading : by_mark) reading.Merge(evidence);
     return;
   }
   const bool in_json = cell.kind == CellKind::kString;
