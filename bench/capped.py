@@ -1,10 +1,10 @@
 """Runs a command in a process of its own, under a cap on its resident memory."""
 
 import os
-import select
 import signal
 import subprocess
 import tempfile
+import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,12 +29,14 @@ def run_capped(command: list[str], cap_bytes: int) -> Finished:
     with tempfile.TemporaryFile("w+") as output:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=output)
-        ended = os.pidfd_open(process.pid)
-        while not select.select([ended], [], [], WATCH_SECONDS)[0]:
-            if _resident_bytes(process.pid) > cap_bytes:
-                os.kill(process.pid, signal.SIGKILL)
+        ended = threading.Event()
+        watcher = threading.Thread(target=_watch, args=(process.pid, cap_bytes, ended), daemon=True)
+        watcher.start()
+        # Not reaped yet, so that its id cannot pass to another process while it is watched.
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
         seconds = time.perf_counter() - start
-        os.close(ended)
+        ended.set()
+        watcher.join()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
@@ -46,5 +48,8 @@ def run_capped(command: list[str], cap_bytes: int) -> Finished:
     return finished
 
 
-def _resident_bytes(pid: int) -> int:
-    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+def _watch(pid: int, cap_bytes: int, ended: threading.Event) -> None:
+    while not ended.wait(WATCH_SECONDS):
+        resident_pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+        if resident_pages * os.sysconf("SC_PAGE_SIZE") > cap_bytes:
+            os.kill(pid, signal.SIGKILL)

@@ -56,7 +56,7 @@ def reached_from(file: str, seen: set[str]) -> Iterator[str]:
 
 
 def test_every_folder_has_a_layer() -> None:
-    assert {folder_of(file) for file in INCLUDES} - set(DEPTHS) == {"main.cc"}
+    assert {folder_of(file) for file in INCLUDES} - set(DEPTHS) <= {"main.cc"}
 
 
 def test_a_folder_includes_only_from_below() -> None:

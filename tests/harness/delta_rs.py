@@ -34,6 +34,10 @@ def open_table(varve: Varve, name: str, log_version: int | None = None) -> Delta
     return DeltaTable(varve("show", name)["location"], version=log_version)
 
 
+def read(table: DeltaTable) -> pa.Table:
+    return table.to_pyarrow_table(engine="datafusion")
+
+
 def check_workspace(varve: Varve) -> None:
     """`verify` passes, and delta-rs agrees on every kept version of every dataset."""
     varve("verify")
@@ -68,7 +72,7 @@ def _check_state(varve: Varve, name: str, flags: list[str], table: DeltaTable) -
 
     rows = varve.rows(sql, *flags) if answer["truncated"] else answer["rows"]
     ours = _tally(map(_from_json, row, types) for row in rows)
-    columns = [column.to_pylist() for column in table.to_pyarrow_table().columns]
+    columns = [column.to_pylist() for column in read(table).columns]
     theirs = _tally(map(_from_delta, row, types) for row in zip(*columns, strict=True))
     only_ours, only_theirs = list(ours - theirs)[:5], list(theirs - ours)[:5]
     assert only_ours == only_theirs == [], f"{where}: varve alone has the first rows"

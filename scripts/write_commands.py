@@ -1,0 +1,84 @@
+"""Usage: write_commands.py PROGRAM. Writes docs/commands.md from the program's own help."""
+
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+PAGE = Path(__file__).resolve().parents[1] / "docs/commands.md"
+OPENING = """\
+# Commands
+
+`scripts/write_commands.py build/release/varve` writes this page from `varve --help` and
+`varve COMMAND --help`.
+
+`varve [-w DIR] [--json] COMMAND ...` exits with 0 when done, 1 when it refuses, 2 on wrong usage,
+and 3 when the machine fails.
+"""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An argument, a flag or a command, as help lists it."""
+
+    usage: str
+    meaning: str
+
+
+def read_help(program: str, *command: str) -> dict[str, list[Entry]]:
+    """The entries under each heading: POSITIONALS, OPTIONS and COMMANDS."""
+    text = subprocess.check_output([program, *command, "--help"], text=True)
+    sections: dict[str, list[Entry]] = {"POSITIONALS": [], "OPTIONS": [], "COMMANDS": []}
+    for heading, body in re.findall(r"^([A-Z]+):\n((?: .*\n)+)", text, re.MULTILINE):
+        # An entry's further lines are indented to the column of meanings.
+        for lines in re.split(r"\n(?! {20})", body.rstrip()):
+            lines = re.sub(r"^(-\w,) +", r"\1 ", lines.strip())
+            usage, meaning = re.split(r" *\n +| {2,}", lines, maxsplit=1)
+            if "--help" not in usage:
+                sections[heading].append(Entry(usage, " ".join(meaning.split())))
+    return sections
+
+
+def spelled(usage: str) -> str:
+    """Without the parser's own notation."""
+    return " ".join(re.sub(r"REQUIRED|\{false}", "", usage).split())
+
+
+def table(heading: str, rows: list[tuple[str, str]]) -> str:
+    lines = [(heading, "Meaning"), ("---", "---"), *rows] if rows else []
+    return "".join("| " + " | ".join(c.replace("|", r"\|") for c in row) + " |\n" for row in lines)
+
+
+def argument_table(entries: list[Entry]) -> str:
+    return table("Argument", [(f"`{spelled(entry.usage)}`", entry.meaning) for entry in entries])
+
+
+def section(program: str, command: Entry, shared: list[Entry]) -> list[str]:
+    found = read_help(program, command.usage)
+    words = ["varve", command.usage]
+    for entry in found["POSITIONALS"]:
+        words.append(spelled(entry.usage) if "REQUIRED" in entry.usage else f"[{entry.usage}]")
+    words += [spelled(entry.usage) for entry in found["OPTIONS"] if "REQUIRED" in entry.usage]
+    return [
+        f"## {command.usage}\n",
+        f"`{' '.join(words)}`\n",
+        f"{command.meaning}\n",
+        argument_table([e for e in found["POSITIONALS"] + found["OPTIONS"] if e not in shared]),
+    ]
+
+
+def page(program: str) -> str:
+    top = read_help(program)
+    contents = [(f"[`{entry.usage}`](#{entry.usage})", entry.meaning) for entry in top["COMMANDS"]]
+    parts = [OPENING, argument_table(top["OPTIONS"]), table("Command", contents)]
+    for command in top["COMMANDS"]:
+        parts += section(program, command, top["OPTIONS"])
+    return "\n".join(part for part in parts if part)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    PAGE.parent.mkdir(exist_ok=True)
+    PAGE.write_text(page(sys.argv[1]), encoding="utf-8")
