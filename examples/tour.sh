@@ -61,7 +61,7 @@ try "varve query 'SELECT count(*) AS orders, sum(amount) AS total FROM orders' -
 
 say "Each dataset is a plain Delta table. In Python, with delta-rs:"
 location=$(varve show orders | sed -n 's/^location  *//p')
-printf 'deltalake.DeltaTable("%s").to_pyarrow_table()\n' "$location"
+printf 'deltalake.DeltaTable("%s").to_pyarrow_table(engine="datafusion")\n' "$location"
 
 say "To go on from here:"
 printf '%q -w %q list\n' "$1" "$2"
