@@ -7,10 +7,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+option(VARVE_FUZZ "Build the fuzz targets, under ASan and UBSan. Needs clang." OFF)
+
 # Designated initializers leave fields at their defaults on purpose.
 add_compile_options(-O2 -Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
 add_compile_definitions(NDEBUG FMT_SHARED)
-include_directories(src)
+include_directories(src cmake)
 include_directories(SYSTEM "${VARVE_ENV}/include")
 link_directories("${VARVE_ENV}/lib")
 
@@ -19,20 +21,50 @@ set(CMAKE_SKIP_RPATH ON)
 add_link_options("LINKER:-rpath,$ORIGIN/../lib/varve:${VARVE_ENV}/lib"
                  LINKER:--disable-new-dtags LINKER:--as-needed)
 
-# A layer is a folder under src/: one library, and one program for the unit tests beside it.
+if(VARVE_FUZZ)
+  add_compile_options(-O1 -w -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined
+                      -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=fuzzer,address,undefined)
+endif()
+
+# A precompiled header serves only files of its own optimisation level. Its bytes differ each time
+# that it is made, so the compiler cache is given a sum of its inputs, which every checkout shares.
+file(SHA256 cmake/precompiled.h precompiled_sum)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/precompiled.h)
+file(CONFIGURE OUTPUT empty.cc CONTENT "")
+foreach(name precompiled precompiled_for_glue precompiled_for_tests)
+  add_library(${name} OBJECT "${CMAKE_BINARY_DIR}/empty.cc")
+  target_precompile_headers(${name} PRIVATE <precompiled.h>)
+  file(CONFIGURE OUTPUT CMakeFiles/${name}.dir/cmake_pch.hxx.gch.sum
+       CONTENT "${name} ${precompiled_sum} ${VARVE_ENV}")
+endforeach()
+target_compile_options(precompiled_for_glue PRIVATE -O1)
+target_compile_options(precompiled_for_tests PRIVATE -O0)
+target_precompile_headers(precompiled_for_tests PRIVATE <gmock/gmock.h>)
+
+# A layer is a folder under src/: one library, one program for the unit tests beside it, and one
+# for each fuzz target.
 function(varve_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "src/${name}/*.cc")
   set(tests ${sources})
+  set(fuzzers ${sources})
   list(FILTER tests INCLUDE REGEX "_test\\.cc$")
+  list(FILTER fuzzers INCLUDE REGEX "_fuzz\\.cc$")
   list(FILTER sources EXCLUDE REGEX "_(test|fuzz)\\.cc$")
-  if(NOT sources)
-    return()
-  endif()
+
   add_library(varve_${name} STATIC ${sources})
   target_link_libraries(varve_${name} PUBLIC ${ARGN})
-  if(tests)
+  target_precompile_headers(varve_${name} REUSE_FROM precompiled)
+  if(VARVE_FUZZ)
+    foreach(fuzzer IN LISTS fuzzers)
+      cmake_path(GET fuzzer STEM target)
+      add_executable(${target} ${fuzzer})
+      target_link_libraries(${target} PRIVATE varve_${name})
+    endforeach()
+  elseif(tests)
     add_executable(${name}_test ${tests})
     target_compile_options(${name}_test PRIVATE -O0)
+    target_precompile_headers(${name}_test REUSE_FROM precompiled_for_tests)
     target_link_libraries(${name}_test PRIVATE varve_${name} gmock gtest gtest_main)
   endif()
 endfunction()
@@ -49,6 +81,12 @@ varve_layer(datasets varve_query varve_delta varve_formats)
 varve_layer(operations varve_datasets)
 varve_layer(cli varve_operations)
 target_compile_definitions(varve_cli PRIVATE VARVE_VERSION="${PROJECT_VERSION}")
+
+# No row passes through these, so their time to compile matters more than their speed.
+foreach(layer catalog cli operations)
+  target_compile_options(varve_${layer} PRIVATE -O1)
+  set_property(TARGET varve_${layer} PROPERTY PRECOMPILE_HEADERS_REUSE_FROM precompiled_for_glue)
+endforeach()
 
 add_executable(varve src/main.cc)
 target_link_libraries(varve PRIVATE varve_cli)

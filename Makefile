@@ -16,8 +16,10 @@ VARVE := build/release/varve
 export CCACHE_DIR := $(VARVE_CACHE)/ccache
 export CCACHE_BASEDIR := $(CURDIR)
 export CCACHE_NOHASHDIR := 1
+export CCACHE_PCH_EXTSUM := 1
+export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
-.PHONY: build run test unit lint format bench install clean
+.PHONY: build run test unit lint format bench fuzz install clean
 
 build: build/release/build.ninja
 	$(CMAKE) --build build/release --parallel $(JOBS) --target varve
@@ -35,7 +37,7 @@ unit: build/release/build.ninja
 	set -e; for layer in $(LAYERS); do build/release/$${layer}_test --gtest_brief=1; done
 
 # `make lint FILES=src/delta` holds clang-tidy, the slow part, to some files or folders.
-CXX_FILES = $(shell find src -name '*.cc' -o -name '*.h')
+CXX_FILES = $(shell find src cmake -name '*.cc' -o -name '*.h')
 lint: build/release/build.ninja $(CLANG_ENV)/.ready $(PYTHON_ENV)/.ready
 	@$(CLANG_ENV)/bin/clang-format --dry-run --Werror $(CXX_FILES)
 	$(PYTHON) -m ruff format --check --quiet
@@ -50,6 +52,14 @@ format: $(CLANG_ENV)/.ready $(PYTHON_ENV)/.ready
 bench: build $(PYTHON_ENV)/.ready
 	$(PYTHON) bench/run.py $(VARVE) $(VARVE_CACHE)/bench
 
+# Each target runs for FUZZ_SECONDS, and keeps what it has found under build/fuzz/corpus.
+FUZZ_SECONDS ?= 600
+FUZZERS ?= $(basename $(notdir $(shell find src -name '*_fuzz.cc')))
+fuzz: build/fuzz/build.ninja
+	$(CMAKE) --build build/fuzz --parallel $(JOBS) --target $(FUZZERS)
+	printf '%s\n' $(FUZZERS) | PATH="$(CLANG_ENV)/bin:$$PATH" \
+	  xargs --max-procs $(JOBS) --replace scripts/fuzz.sh {} $(FUZZ_SECONDS)
+
 install: build
 	scripts/install.sh $(VARVE) $(BUILD_ENV) "$(PREFIX)"
 
@@ -59,6 +69,10 @@ clean:
 build/release/build.ninja: $(BUILD_ENV)/.duckdb-headers
 	$(CMAKE) --fresh -S . -B build/release -G Ninja --log-level WARNING \
 	  -DCMAKE_TOOLCHAIN_FILE=cmake/toolchain.cmake -DVARVE_ENV=$(BUILD_ENV)
+
+build/fuzz/build.ninja: $(BUILD_ENV)/.duckdb-headers $(CLANG_ENV)/.ready
+	$(CMAKE) --fresh -S . -B build/fuzz -G Ninja --log-level WARNING -DVARVE_FUZZ=ON \
+	  -DCMAKE_TOOLCHAIN_FILE=cmake/toolchain.cmake -DVARVE_ENV=$(BUILD_ENV) -DVARVE_CLANG=$(CLANG_ENV)
 
 $(BUILD_ENV)/.duckdb-headers: $(BUILD_ENV)/.ready
 	scripts/fetch-duckdb-headers.sh $(BUILD_ENV)

@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - clang=21.1
-  - clangxx=21.1
-  - clang-tools=21.1
-  - compiler-rt=21.1
+  - clang=22.1
+  - clangxx=22.1
+  - clang-tools=22.1
+  - compiler-rt=22.1

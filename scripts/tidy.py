@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+PRECOMPILED = ROOT / "cmake/precompiled.h"
 INCLUDE = re.compile(r'^#include "(.+)"', re.MULTILINE)
 
 
@@ -32,7 +33,9 @@ def own_inputs(source: Path) -> set[Path]:
 def compiler_flags() -> list[str]:
     """The build's flags, with those that make clang read GCC's standard library."""
     commands = json.loads((ROOT / "build/release/compile_commands.json").read_text())
-    compiler, *words = shlex.split(commands[0]["command"])
+    # The command line's files have every definition that the others have, and the version.
+    entry = next(entry for entry in commands if "/src/cli/" in entry["file"])
+    compiler, *words = shlex.split(entry["command"])
     environment = Path(compiler).parent.parent
     target = Path(compiler).name.removesuffix("-g++")
     return [
@@ -45,13 +48,22 @@ def compiler_flags() -> list[str]:
     ]
 
 
-def passes(source: Path, clang: Path, cache: Path, flags: list[str]) -> bool:
+def precompile(clang: Path, flags: list[str]) -> Path:
+    output = ROOT / "build/precompiled.pch"
+    command = [str(clang / "bin/clang++"), "--no-default-config", "-fpch-instantiate-templates"]
+    subprocess.run([*command, *flags, "-xc++-header", PRECOMPILED, "-o", output], check=True)
+    return output
+
+
+def stamp_of(source: Path, clang: Path, cache: Path, flags: list[str]) -> Path:
+    """The file whose existence says that `source` has passed as it is now."""
     digest = hashlib.sha256(f"{clang} {flags}".replace(str(ROOT), "").encode())
-    for path in [ROOT / ".clang-tidy", *sorted(own_inputs(source))]:
+    for path in [ROOT / ".clang-tidy", PRECOMPILED, *sorted(own_inputs(source))]:
         digest.update(path.read_bytes())
-    stamp = cache / digest.hexdigest()
-    if stamp.exists():
-        return True
+    return cache / digest.hexdigest()
+
+
+def passes(source: Path, stamp: Path, clang: Path, flags: list[str]) -> bool:
     command = [str(clang / "bin/clang-tidy"), "--quiet", str(source), "--", *flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
@@ -70,9 +82,13 @@ def main() -> int:
         for path in paths
         for source in (sorted(path.rglob("*.cc")) if path.is_dir() else [path])
     ]
+    stamps = {source: stamp_of(source, clang, cache, flags) for source in sources}
+    due = [source for source in sources if not stamps[source].exists()]
+    if due:
+        flags += ["-include-pch", str(precompile(clang, flags))]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(lambda source: passes(source, clang, cache, flags), sources))
-    print(f"clang-tidy: {results.count(True)} of {len(results)} files are clean")
+        results = list(pool.map(lambda source: passes(source, stamps[source], clang, flags), due))
+    print(f"clang-tidy: {len(sources) - results.count(False)} of {len(sources)} files are clean")
     return 0 if all(results) else 1
 
 
