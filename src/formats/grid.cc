@@ -51,7 +51,7 @@ std::optional<Look> TypedLook(Rows rows, size_t column) {
 
 // How the first of some rows compares with the typed columns beneath it.
 struct Contrast {
-  size_t typed = 0;   // Cells that are numbers, dates or truths.
+  size_t typed = 0;   // Cells that are numbers, dates or booleans.
   size_t alike = 0;   // Those that are like the values beneath.
   size_t unlike = 0;  // Cells that are not like them.
   size_t dashes = 0;  // Cells above typed values that are just "-".
@@ -96,7 +96,17 @@ bool NamesYears(Rows rows) {
   return years_beneath < years;
 }
 
+// As pandas writes a frame that has no names: `,0,1,2`.
+bool CountsColumns(const Row& row) {
+  if (row.cells.size() < 3 || IsFilled(row.cells.front())) return false;
+  for (size_t column = 1; column < row.cells.size(); ++column) {
+    if (row.cells[column].text() != std::to_string(column - 1)) return false;
+  }
+  return true;
+}
+
 bool StartsWithRecord(Rows rows) {
+  if (CountsColumns(rows.front())) return false;
   const Contrast contrast = ContrastOf(rows);
   if (rows.size() == 1) {
     const auto is_value = [](const Cell& cell) {
@@ -119,9 +129,34 @@ size_t CommonestSize(Rows rows) {
   return commonest;
 }
 
+// A header that an empty row or `#` comments set apart from what is above it, however full that is.
+std::optional<size_t> FindHeaderSetApart(Rows rows) {
+  bool all_comments = true;
+  for (size_t i = 1; i + 1 < std::min(rows.size(), kMostTitleRows + 2); ++i) {
+    const auto is_comment = [](const Row& row) {
+      return row.cells.front().text().starts_with('#');
+    };
+    const auto follows_gap = [&](size_t row) { return rows[row].line > rows[row - 1].line + 1; };
+    all_comments &= is_comment(rows[i - 1]);
+    // A record above means that the table has begun.
+    const Contrast above = ContrastOf(rows.subspan(i - 1));
+    if (above.alike > 0 && above.unlike == 0 && !all_comments) break;
+    if (follows_gap(i + 1) || !(all_comments ? !is_comment(rows[i]) : follows_gap(i))) continue;
+    const Contrast contrast = ContrastOf(rows.subspan(i));
+    const bool names_all = rows[i].filled == CommonestSize(rows.subspan(i));
+    if (names_all && contrast.typed == 0 &&
+        contrast.unlike >= std::min<size_t>(2, rows[i].filled)) {
+      return i;
+    }
+    if (names_all && contrast.typed == 0 && contrast.unlike > 0 && above.unlike == 0) return i;
+  }
+  return std::nullopt;
+}
+
 // How many rows stand above the table. They have far fewer cells than its fuller rows, or another
 // number of cells where a plain header follows.
 size_t CountTitleRows(Rows rows) {
+  if (const std::optional<size_t> header = FindHeaderSetApart(rows)) return *header;
   std::vector<size_t> fills;
   for (const Row& row : rows) fills.push_back(row.filled);
   std::ranges::sort(fills);

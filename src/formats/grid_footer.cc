@@ -66,10 +66,25 @@ bool IsNote(const GridRow& row, Rows above) {
                          std::ranges::any_of(kNoteStarts, starts_it));
 }
 
+// Where the last rows start, if they have words in the first cell alone and follow the one empty
+// row of a table whose own rows are all fuller.
+size_t StartOfNotesSetApart(Rows rows) {
+  const auto is_words = [](const GridRow& row) {
+    return CountFilled(row) == 1 && LookOf(row.cells.front()) == Look::kText;
+  };
+  const size_t first = std::ranges::find_if(rows, is_words) - rows.begin();
+  const auto has_gap = [](const GridRow& a, const GridRow& b) { return b.line > a.line + 1; };
+  const Rows table = rows.first(first);
+  const bool set_apart = first > 1 && first < rows.size() &&
+                         has_gap(rows[first - 1], rows[first]) &&
+                         std::ranges::adjacent_find(table, has_gap) == table.end();
+  return set_apart && std::ranges::all_of(rows.subspan(first), is_words) ? first : rows.size();
+}
+
 }  // namespace
 
 size_t CountFooterRows(Rows rows, size_t width) {
-  size_t end = rows.size();
+  size_t end = width > 1 ? StartOfNotesSetApart(rows) : rows.size();
   for (; width > 1 && end > 1; --end) {
     const Rows above = rows.first(end - 1);
     if (!IsTotals(rows[end - 1], above) && !IsNote(rows[end - 1], above)) break;
@@ -81,7 +96,8 @@ Fault FooterFault(uint32_t row, std::string text, size_t footer_rows) {
   return {.row = row,
           .value = std::move(text),
           .rule = "shape",
-          .detail = "looks like totals or a note under the table, not a record",
+          .detail =
+              "looks like totals or a note under the table, not a record; --skip-footer 0 keeps it",
           .flags = {"--skip-footer", std::to_string(footer_rows)}};
 }
 

@@ -65,8 +65,7 @@ struct ReadOptions {
     field(self.date_format,
           {"date_format", "`dmy`, `mdy`, `ymd`, or a pattern such as %d/%m/%Y.", 0, "FORMAT"});
     field(self.nulls, {"null", "Read this text as blank, in every column.", 0, "TEXT"});
-    field(self.zone,
-          {"zone", "The zone of new timestamp columns, such as Europe/Berlin.", 0, "ZONE"});
+    field(self.zone, {"zone", "The zone of times that name none; new columns keep it.", 0, "ZONE"});
     field(self.ambiguous_time,
           {"ambiguous_time", "Which instant to take for a time that the zone skips or repeats."});
     field(self.types, {"type", "State a new column's type.", 0, "COLUMN=TYPE"});

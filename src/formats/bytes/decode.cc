@@ -80,7 +80,12 @@ class ConvertedText : public ByteStream {
                    pivot_.end(), /*reset=*/false, /*flush=*/ended_, &status);
     waiting_ = {text_.data(), target};
     lines_.Pass(waiting_);
-    if (U_FAILURE(status)) throw BadEncoding(input_, encoding_, lines_.line());
+    if (U_SUCCESS(status)) return;
+    // What came just before the bad bytes is still in the pivot.
+    for (const char16_t c : std::span(pivot_read_, pivot_written_)) {
+      if (c == '\n' || c == '\r') lines_.Pass(c == '\n' ? "\n" : "\r");
+    }
+    throw BadEncoding(input_, encoding_, lines_.line());
   }
 
   Input input_;

@@ -13,6 +13,7 @@
 #include "formats/byte_stream.h"
 #include "formats/columnar/batch_file.h"
 #include "formats/columnar/flat_fields.h"
+#include "formats/columnar/parquet_footer.h"
 #include "formats/known_fields.h"
 
 namespace varve::formats {
@@ -38,24 +39,12 @@ void SpellOut(RawField& field) {
   field = {.header = std::move(field.header), .typed = Check(texts.Finish()), .type = Type::kText};
 }
 
-size_t DepthOf(const arrow::FieldVector& fields) {
-  size_t depth = 0;
-  for (const auto& field : fields) depth = std::max(depth, 1 + DepthOf(field->type()->fields()));
-  return depth;
-}
-
 class ColumnarSource : public Source {
  public:
   ColumnarSource(const Input& input, const SourceContext& context, Format format)
       : size_on_disk_(input.size), input_(Decompressed(input)), known_(context), format_(format) {
-    if (format == Format::kParquet) CheckParquetEnd();
+    if (format == Format::kParquet) CheckParquetFooter(input_);
     const Batch empty = Decoding([&] { return OpenFile()->Empty(); });
-    if (DepthOf(empty->schema()->fields()) > limits::kJsonDepth) {
-      throw Refusal("nested_too_deeply",
-                    fmt::format("{} has columns that are nested over {} levels deep.", input.name,
-                                limits::kJsonDepth),
-                    "Flatten them.");
-    }
     const size_t columns = Split(*empty, 0).fields.size();
     if (columns == 0) {
       throw Refusal("empty_file", fmt::format("{} has no columns.", input.name),
@@ -111,24 +100,6 @@ class ColumnarSource : public Source {
       for (Fault& fault : field.faults) fault.flags = {"--type", field.header + "=text"};
     }
     return block;
-  }
-
-  void CheckParquetEnd() const {
-    const File file = File::Open(input_.path);
-    std::string start(4, '\0');
-    std::string end(4, '\0');
-    file.ReadAt(0, start);
-    file.ReadAt(input_.size - std::min<uint64_t>(input_.size, end.size()), end);
-    if (end == "PARE") {
-      throw Refusal("encrypted_file", fmt::format("{} is encrypted Parquet.", input_.name),
-                    "Save a copy without encryption, and load that.");
-    }
-    if (start == "PAR1" && end != "PAR1") {
-      throw Refusal(
-          "truncated_file",
-          fmt::format("{} is truncated: it starts as Parquet but has no footer.", input_.name),
-          "Copy it again, or wait until it has been written.");
-    }
   }
 
   template <class Step>

@@ -1,4 +1,5 @@
 // OpenIpcFile.
+#include <arrow/array/util.h>
 #include <arrow/buffer.h>
 #include <arrow/io/file.h>
 #include <arrow/ipc/reader.h>
@@ -27,7 +28,12 @@ class IpcFile : public BatchFile {
   }
 
   Batch Empty() override {
-    return Decoded(arrow::RecordBatch::MakeEmpty(file_ ? file_->schema() : stream_->schema()));
+    const std::shared_ptr<arrow::Schema> schema = file_ ? file_->schema() : stream_->schema();
+    std::vector<Array> arrays;
+    for (const auto& field : schema->fields()) {
+      arrays.push_back(Decoded(arrow::MakeArrayOfNull(field->type(), 0)));
+    }
+    return arrow::RecordBatch::Make(schema, 0, std::move(arrays));
   }
 
   Batch Next() override {

@@ -115,7 +115,7 @@ class ParquetFile : public BatchFile {
   Batch Empty() override {
     std::vector<Array> arrays;
     for (const SchemaField& field : fields()) {
-      const Array none = Decoded(arrow::MakeEmptyArray(field.field->type()));
+      const Array none = Decoded(arrow::MakeArrayOfNull(field.field->type(), 0));
       arrays.push_back(arrow::MakeArray(Corrected(field, none->data(), 0)));
     }
     return Assemble(std::move(arrays), 0);

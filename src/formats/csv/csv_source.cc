@@ -146,6 +146,7 @@ class CsvSource final : public Source {
         table_.has_header && !context.options.header && table_.headers.size() > 1;
     table_.fewest_cells = table_.headers.size();
     if (table_.has_header) AllowUnnamedEnd(records);
+    if (table_.has_header && !above.empty()) AllowRowNames(above.back(), records);
     // It is how a blank is written in the export of a dataset with one column.
     table_.empty_lines_are_records =
         table_.headers.size() == 1 && context.known.size() == 1 && !context.known.front().required;
@@ -179,6 +180,20 @@ class CsvSource final : public Source {
       return row.cells.size() != headers.size() + 1 || row.cells.back().size == 0;
     });
     if (ends_empty && headers.size() < limits::kColumns) headers.emplace_back();
+  }
+
+  // R writes a quoted name before each record, and no header for it.
+  void AllowRowNames(const SampleRow& header, std::span<const SampleRow> records) {
+    const auto is_quoted = [](const Cell& cell) { return cell.kind == CellKind::kQuoted; };
+    const auto has_name = [&](const SampleRow& row) {
+      return row.cells.size() == table_.headers.size() + 1 && is_quoted(row.cells.front());
+    };
+    if (records.empty() || table_.headers.size() == limits::kColumns ||
+        !std::ranges::all_of(header.cells, is_quoted) || !std::ranges::all_of(records, has_name)) {
+      return;
+    }
+    table_.headers.emplace(table_.headers.begin());
+    table_.fewest_cells = table_.headers.size();
   }
 
   // The line on which the last so many records start, short of one that may hide others.

@@ -67,7 +67,9 @@ Fault ShapeFault(const Record& record, const TextTable& table, size_t row) {
                     table.has_header ? "the header has" : "other lines have", table.headers.size());
   }
   if (RunsOn(record)) {
-    fault.detail += fmt::format(", and runs on to line {}", Grouped(record.last_line));
+    const bool ends_with_line = record.text.ends_with('\n') || record.text.ends_with('\r');
+    fault.detail += fmt::format(", and runs on to line {}",
+                                Grouped(record.last_line - (ends_with_line ? 1 : 0)));
     fault.flags.emplace_back("--no-multiline");
   }
   return fault;

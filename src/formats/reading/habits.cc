@@ -29,7 +29,8 @@ Habits Habits::FromJson(const Json& json) {
                 .date_format = json["date_format"].text(),
                 .no_footer = json["no_footer"] == Json(true),
                 .stated_header = json["stated_header"] == Json(true),
-                .no_header = json["no_header"] == Json(true)};
+                .no_header = json["no_header"] == Json(true),
+                .dates_went_both_ways = json["dates_went_both_ways"] == Json(true)};
   for (const auto& [name, column] : json["columns"].members()) {
     habits.exceptions[name] = ReadConvention(column);
   }
@@ -45,6 +46,7 @@ Json Habits::ToJson() const {
   if (no_footer) json.Set("no_footer", true);
   if (stated_header) json.Set("stated_header", true);
   if (no_header) json.Set("no_header", true);
+  if (dates_went_both_ways) json.Set("dates_went_both_ways", true);
   std::vector<Json::Member> columns;
   columns.reserve(exceptions.size());
   for (const auto& [name, column] : exceptions) columns.emplace_back(name, WriteConvention(column));

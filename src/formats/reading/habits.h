@@ -28,6 +28,7 @@ struct Habits {
   bool stated_header = false;
 
   bool no_header = false;
+  bool dates_went_both_ways = false;  // So that earlier files are no guide to their order.
 
   // Passes over what it does not understand, which another release may have written.
   static Habits FromJson(const Json& json);

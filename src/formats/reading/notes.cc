@@ -67,7 +67,7 @@ std::string MarkerRemark(const FieldRead& field) {
     if ((markers >> i & 1U) != 0) words.push_back(fmt::format("\"{}\"", kNullMarkers[i]));
   }
   return words.empty() ? ""
-                       : fmt::format("{} {} read as blank", Join(words, " and "),
+                       : fmt::format("{} {} read as blank", Join(words, ", "),
                                      words.size() == 1 ? "was" : "were");
 }
 
@@ -88,14 +88,11 @@ std::vector<std::string> RemarksOn(const FieldRead& field, const ReadOptions& op
   if (IsDated(column.type) && profile.short_year) {
     remarks.emplace_back("years of two digits were read as 1969 to 2068");
   }
-  if (column.type.kind() == Type::kTimestamp && options.zone && column.zone != options.zone) {
-    remarks.push_back(fmt::format("the zone stays {}, since --zone is only for new columns",
-                                  column.zone.empty() ? "UTC" : column.zone));
-  }
   if (column.type.is_number()) {
-    if (profile.accounting) remarks.emplace_back("(1) and 1- were read as -1");
+    if (profile.accounting)
+      remarks.emplace_back("brackets or a minus after a number made it negative");
     if (profile.currencies != 0) remarks.emplace_back("the currency sign was left out");
-    if (profile.percent) remarks.emplace_back("50% was read as 50");
+    if (profile.percent) remarks.emplace_back("the percent sign was left out");
   }
   std::erase(remarks, "");
   return remarks;
@@ -174,11 +171,15 @@ Habits LearnHabits(const Outcome& outcome) {
       orders[field.column.name] = *field.settled.forms.date_order;
     }
   });
+  for (const auto& [name, order] : orders) {
+    habits.dates_went_both_ways |= habits.ConventionOf(name).date_order.value_or(order) != order;
+  }
   Learn(marks, &Convention::mark, habits);
   Learn(orders, &Convention::date_order, habits);
   if (rules.options.date_format) {
     const std::optional<DateOrder> order = rules.date_format.order;
     const bool could_be_shown = order && order != DateOrder::kYearFirst;
+    habits.dates_went_both_ways = false;
     habits.date_format = could_be_shown ? "" : *rules.options.date_format;
     if (could_be_shown) habits.convention.date_order = order;
     for (auto& [name, own] : habits.exceptions) own.date_order.reset();

@@ -110,7 +110,8 @@ std::vector<Settled> Settle(std::span<const FieldToSettle> fields, std::string_v
     std::tie(forms.mark, all[i].mark_basis) =
         SettleMark(profile->marks, file.marks, remembered.mark, delimiter, rules);
     std::tie(forms.date_order, all[i].order_basis) =
-        SettleOrder(profile->orders, file.orders, remembered.date_order);
+        SettleOrder(profile->orders, file.orders,
+                    rules.habits.dates_went_both_ways ? std::nullopt : remembered.date_order);
     if (!has_type || !column->type.is_number()) continue;
     forms.currency = PlainCurrency(*profile, *column);
     forms.percent = CountsPercent(*column);

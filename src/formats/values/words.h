@@ -16,8 +16,9 @@ std::optional<bool> ParseTruth(std::string_view text);
 std::optional<bool> ParseShortTruth(std::string_view text);
 
 // What people write for a missing value. NaN is one only where it cannot be a float.
-constexpr std::array<std::string_view, 12> kNullMarkers = {
-    "NaN", "NA", "N/A", "#N/A", "n.a.", "null", "none", "\\N", "-", "--", "–", "—"};
+constexpr std::array<std::string_view, 16> kNullMarkers = {
+    "NaN", "NA", "N/A", "#N/A", "n.a.", "null", "none", "\\N",
+    "-",   "--", "–",   "—",    ".",    "..",   "...",  ":"};
 constexpr uint16_t kNanMarker = 1;
 
 // A bit for the text's place in kNullMarkers, or 0.

@@ -86,10 +86,16 @@ class DelimitedWriter : public TextWriter {
 
  private:
   void AppendRow(const std::vector<Array>& arrays, int64_t row, std::string& out) override {
+    // Readers skip a row of empty cells. Outside text, "" is a blank too, and keeps the row.
+    bool needs_mark =
+        std::ranges::all_of(arrays, [row](const Array& array) { return array->IsNull(row); });
     for (size_t i = 0; i < columns().size(); ++i) {
       if (i > 0) out += separator_;
       const Type& type = columns()[i].type;
-      if (type.is_number()) {
+      if (needs_mark && type != Type::kText && type != Type::kBinary) {
+        out += R"("")";
+        needs_mark = false;
+      } else if (type.is_number()) {
         AppendCellText(*arrays[i], row, type, out);
       } else if (arrays[i]->IsValid(row)) {
         cell_.clear();

@@ -31,9 +31,20 @@ size_t ColumnOf(std::string_view name, size_t next) {
   return column == 0 ? next : column - 1;
 }
 
+bool HasValueOrFormula(pugi::xml_node cell) {
+  return Child(cell, "v").first_child() || Child(cell, "is") || Child(cell, "f");
+}
+
 // A formula that gives text may give none.
 bool IsUncalculated(pugi::xml_node cell) {
   return Child(cell, "f") && (Attribute(cell, "t") != "str" || !Child(cell, "v"));
+}
+
+Error NeverCalculated(std::string_view cell, std::string_view file) {
+  return Refusal(
+      "uncalculated_formula",
+      fmt::format("Cell {} of {} has a formula that was never calculated.", cell, file),
+      "Open the workbook in a spreadsheet program and save it, which stores the values.");
 }
 
 }  // namespace
@@ -52,9 +63,16 @@ std::optional<SheetRow> SheetRows::Next() {
     }
     number_ = number;
     SheetRow row = ReadRow(element);
-    if (row.uncalculated || !IsEmptyRow(row.cells)) return row;
+    if (!IsEmptyRow(row.cells)) return row;
   }
   return std::nullopt;
+}
+
+bool SheetRows::HasValues() {
+  while (const pugi::xml_node row = elements_.Next()) {
+    if (row.find_child(HasValueOrFormula)) return true;
+  }
+  return false;
 }
 
 SheetRow SheetRows::ReadRow(pugi::xml_node element) {
@@ -68,8 +86,8 @@ SheetRow SheetRows::ReadRow(pugi::xml_node element) {
     next_column = column + 1;
     const Cell cell = ReadCell(child, column);
     if (cell.kind == CellKind::kBlank) {
-      if (row.uncalculated || !IsUncalculated(child)) continue;
-      row.uncalculated = column;
+      if (IsUncalculated(child)) throw NeverCalculated(CellName(column, number_), file_);
+      continue;
     }
     row.bytes += cell.size;
     if (cell.size > limits::kCellBytes || row.bytes > limits::kRecordBytes) {

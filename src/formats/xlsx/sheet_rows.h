@@ -19,8 +19,7 @@ struct SheetRow {
   int64_t number = 0;
   std::vector<Cell> cells;  // From column A to the last that has a value.
   std::unique_ptr<char[]> text;
-  size_t bytes = 0;                    // Of its cells and their values.
-  std::optional<size_t> uncalculated;  // The first column that has a formula but no value.
+  size_t bytes = 0;  // Of its cells and their values.
 };
 
 class SheetRows {
@@ -28,8 +27,11 @@ class SheetRows {
   // The workbook must outlive this and its rows.
   SheetRows(const Package& package, const Workbook& workbook, const Sheet& sheet, std::string file);
 
-  // The next row that is not empty.
+  // The next row that is not empty. Refuses a formula that has no stored value.
   std::optional<SheetRow> Next();
+
+  // Whether any cell has a value or a formula. It uses up the rows that it looks at.
+  bool HasValues();
 
   uint64_t file_position() const { return elements_.file_position(); }
 

@@ -36,14 +36,6 @@ std::string TextOf(const SheetRow& row) {
 }
 
 std::optional<Fault> FaultIn(const SheetRow& row, const SheetTable& table, uint32_t position) {
-  if (row.uncalculated) {
-    return Fault{.row = position,
-                 .value = TextOf(row),
-                 .rule = "formula",
-                 .detail = fmt::format("has a formula in {} that was never calculated; open the "
-                                       "workbook and save it",
-                                       CellName(*row.uncalculated, row.number))};
-  }
   for (size_t column = 0; column < row.cells.size(); ++column) {
     const bool inside =
         column >= table.first_column && column - table.first_column < table.headers.size();

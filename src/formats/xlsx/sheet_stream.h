@@ -16,7 +16,7 @@ struct SheetTable {
   std::optional<int64_t> skip_footer;  // If not stated, rows that look like a footer are faults.
 };
 
-// A row with a value outside the table's columns, or a formula with no value, is a fault.
+// A row with a value outside the table's columns is a fault.
 // `table` must outlive the stream and its tasks.
 RawStream ReadSheetTable(const Package& package, const std::string& file, const SheetTable& table);
 

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/grid.h"
+#include "formats/reading/headers.h"
 #include "formats/xlsx/sheet_rows.h"
 #include "formats/xlsx/sheet_stream.h"
 
@@ -38,9 +40,44 @@ Sheet NamedSheet(const std::vector<Sheet>& sheets, const std::string& label,
                 fmt::format("{}Its sheets are {}.", Suggestion(label, names), ListSome(names, 30)));
 }
 
-size_t FirstFilledColumn(const SheetRow& row) {
+// Whether one of the first rows names most of the known columns.
+bool NamesKnownColumns(SheetRows& rows, const Columns& known) {
+  constexpr int kRowsSearched = 10;
+  std::unordered_set<std::string> labels;
+  for (const Column& column : known) {
+    labels.insert(LooseKey(column.header.empty() ? column.name : column.header));
+  }
+  const auto is_label = [&](const Cell& cell) { return labels.contains(LooseKey(cell.text())); };
+  for (int i = 0; i < kRowsSearched && !known.empty(); ++i) {
+    const std::optional<SheetRow> row = rows.Next();
+    if (!row) break;
+    if (2 * std::ranges::count_if(row->cells, is_label) > std::ssize(known)) return true;
+  }
+  return false;
+}
+
+// How many columns on the left are empty from the row numbered `first` on.
+size_t MarginOf(std::span<const SheetRow> rows, int64_t first) {
   const auto filled = [](const Cell& cell) { return cell.kind != CellKind::kBlank; };
-  return std::ranges::find_if(row.cells, filled) - row.cells.begin();
+  size_t margin = kExcelColumns;
+  for (const SheetRow& row : rows) {
+    if (row.number < first) continue;
+    margin = std::min<size_t>(margin, std::ranges::find_if(row.cells, filled) - row.cells.begin());
+  }
+  return margin;
+}
+
+// Pads the rows to one width, as they would be if the sheet were saved as CSV.
+std::vector<GridRow> GridOf(std::span<SheetRow> rows, size_t margin) {
+  size_t width = 0;
+  for (const SheetRow& row : rows) width = std::max(width, row.cells.size());
+  std::vector<GridRow> grid;
+  grid.reserve(rows.size());
+  for (SheetRow& row : rows) {
+    row.cells.resize(width);
+    grid.push_back({std::span(row.cells).subspan(margin), row.number});
+  }
+  return grid;
 }
 
 class XlsxSource : public Source {
@@ -50,8 +87,8 @@ class XlsxSource : public Source {
     const Package package = open_();
     const Workbook workbook = ReadWorkbook(package, file_);
     const std::optional<std::string>& label = context.options.sheet;
-    table_.sheet =
-        label ? NamedSheet(workbook.sheets, *label, file_) : FirstSheetWithData(package, workbook);
+    table_.sheet = label ? NamedSheet(workbook.sheets, *label, file_)
+                         : ChooseSheet(package, workbook, context.known);
     table_.skip_footer = context.options.skip_footer.transform(
         [](int64_t rows) { return std::max<int64_t>(rows, 0); });
     SheetRows rows(package, workbook, table_.sheet, file_);
@@ -65,12 +102,12 @@ class XlsxSource : public Source {
   RawStream Open() const override { return ReadSheetTable(open_(), file_, table_); }
 
  private:
-  Sheet FirstSheetWithData(const Package& package, const Workbook& workbook) {
+  Sheet ChooseSheet(const Package& package, const Workbook& workbook, const Columns& known) {
     std::vector<Sheet> sheets = workbook.sheets;
     std::ranges::stable_sort(sheets, {}, &Sheet::hidden);
     std::vector<Sheet> filled;
     for (const Sheet& sheet : sheets) {
-      if (SheetRows(package, workbook, sheet, file_).Next()) filled.push_back(sheet);
+      if (SheetRows(package, workbook, sheet, file_).HasValues()) filled.push_back(sheet);
       if (filled.size() > kSheetsNamed) break;
     }
     if (filled.empty()) {
@@ -78,6 +115,11 @@ class XlsxSource : public Source {
                     "Check that it is the right workbook, and that it was saved.");
     }
     if (filled.size() > 1) {
+      const auto match = std::ranges::find_if(filled, [&](const Sheet& sheet) {
+        SheetRows rows(package, workbook, sheet, file_);
+        return NamesKnownColumns(rows, known);
+      });
+      if (match != filled.end()) std::rotate(filled.begin(), match, match + 1);
       notes_.push_back(fmt::format(
           "Only the sheet \"{}\" of {} was read; --sheet chooses another, such as {}.",
           Shorten(filled.front().name), file_, Join(NamesOf(std::span(filled).subspan(1)))));
@@ -97,24 +139,23 @@ class XlsxSource : public Source {
     return first;
   }
 
-  void FindTable(const std::vector<SheetRow>& rows, const SourceContext& context) {
-    table_.first_column = kExcelColumns;
-    for (const SheetRow& row : rows) {
-      table_.first_column = std::min(table_.first_column, FirstFilledColumn(row));
-    }
-    // A sheet leaves out its empty rows, but they are part of how it is laid out.
-    std::vector<GridRow> grid;
-    for (const SheetRow& row : rows) {
-      while (std::ssize(grid) + 1 < std::min(row.number, kExcelRows)) {
-        grid.push_back({.line = std::ssize(grid) + 1});
-      }
-      const size_t margin = std::min(table_.first_column, row.cells.size());
-      grid.push_back({std::span(row.cells).subspan(margin), row.number});
-    }
+  void FindTable(std::vector<SheetRow> rows, const SourceContext& context) {
+    const size_t margin = MarginOf(rows, 0);
+    const std::vector<GridRow> grid = GridOf(rows, margin);
     Layout layout = FindLayout(grid, context, file_);
-    table_.headers = std::move(layout.headers);
     table_.first_row =
         layout.first_record < grid.size() ? grid[layout.first_record].line : grid.back().line + 1;
+    table_.headers = std::move(layout.headers);
+    table_.headers.insert(table_.headers.begin(), margin, "");
+
+    // Empty columns on the left are no part of the table, unless it must fill known ones by place.
+    const size_t width = table_.headers.size();
+    const size_t unnamed =
+        std::ranges::find_if_not(table_.headers, &std::string::empty) - table_.headers.begin();
+    const size_t spare = unnamed < width ? unnamed : width - std::min(width, context.known.size());
+    table_.first_column = std::min({spare, MarginOf(rows, table_.first_row), width - 1});
+    table_.headers.erase(table_.headers.begin(), table_.headers.begin() + table_.first_column);
+
     detected_ = std::move(layout.detected);
     std::ranges::move(layout.notes, std::back_inserter(notes_));
   }

@@ -10,8 +10,8 @@
 
 namespace varve::formats {
 
-// Reads the sheet that the options name, else the first visible one that has data. Refuses with
-// `unknown_sheet` a name or number that the workbook lacks.
+// Reads the sheet that the options name, else the first that has the known columns, else the first
+// visible one that has data. Refuses with `unknown_sheet` a name or number that the workbook lacks.
 std::unique_ptr<Source> OpenXlsx(const Input& input, const SourceContext& context);
 
 // The same for a workbook whose parts come from elsewhere. `open` is called for each stream.
