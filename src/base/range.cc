@@ -10,7 +10,9 @@ namespace varve {
 void CheckRange(std::string_view flag, int64_t value, int64_t least, int64_t most) {
   if (value >= least && value <= most) return;
   throw Refusal("out_of_range", fmt::format("{} cannot be {}.", flag, Grouped(value)),
-                fmt::format("Choose a number from {} to {}.", Grouped(least), Grouped(most)));
+                most >= INT32_MAX && value < least
+                    ? fmt::format("Choose {} or more.", least)
+                    : fmt::format("Choose a number from {} to {}.", Grouped(least), Grouped(most)));
 }
 
 }  // namespace varve

@@ -70,6 +70,9 @@ Invocation ParseArguments(std::span<const std::string> words, std::span<const Op
   CLI::App app("varve keeps datasets as versioned Delta tables, and answers SQL about any version.",
                "varve");
   app.fallthrough()->allow_extras()->require_subcommand(0, 1);
+  app.get_formatter()->label("REQUIRED", "");
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.get_formatter()->label("POSITIONALS", "ARGUMENTS");
   app.set_version_flag("--version", "varve " VARVE_VERSION);
   app.add_flag("--json", "Answer with one JSON object.");
   const CLI::Option* workspace = app.add_option("-w,--workspace",
@@ -85,7 +88,7 @@ Invocation ParseArguments(std::span<const std::string> words, std::span<const Op
   try {
     app.parse(std::vector<std::string>(words.rbegin(), words.rend() - 1));
   } catch (const CLI::CallForHelp&) {
-    return {.text = app.help()};
+    return {.text = CLI::detail::find_and_replace(app.help(), "{false}", "")};
   } catch (const CLI::CallForVersion& version) {
     return {.text = std::string(version.what()) + "\n"};
   } catch (const CLI::ParseError& error) {

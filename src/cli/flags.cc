@@ -32,7 +32,7 @@ Json ReadJsonFile(const std::string& path) {
                   fmt::format("{} is over {} MiB.", path, limits::kStructureBytes / limits::kMiB),
                   "Check that it is the structure, and not the data.");
   }
-  return Json::Parse(text, path);
+  return Json::Parse(text, path == "-" ? "Standard input" : path);
 }
 
 Json ScalarValue(const Shape& shape, const Shape& item, const std::string& text) {

@@ -69,7 +69,8 @@ void RequireStructure(const Dataset& dataset) {
   throw Refusal(
       "not_approved",
       fmt::format("{} has no approved structure yet, so it has and takes no data.", dataset.name()),
-      fmt::format("See `varve proposals {0}`, then `varve approve {0}`.", dataset.name()));
+      fmt::format("Run `varve approve {0}` if a proposal waits, and otherwise `varve propose {0}`.",
+                  dataset.name()));
 }
 
 Dataset OpenAt(Workspace& workspace, const catalog::Entry& entry, LogVersion log_version,

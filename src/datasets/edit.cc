@@ -4,6 +4,7 @@
 #include <arrow/record_batch.h>
 #include <fmt/format.h>
 
+#include "base/cells.h"
 #include "datasets/resolver.h"
 #include "datasets/rows/reshape.h"
 #include "engine/edit.h"
@@ -12,6 +13,21 @@ namespace varve::datasets {
 namespace {
 
 constexpr int kPlaceColumns = 2;
+
+// A column that is added later takes its values from `_extra`, so it must stay what a load keeps.
+void CheckExtra(const Columns& columns, formats::Block& block) {
+  if (columns.back().name != kExtraColumn) return;
+  const Array extra = block.batch->columns().back();
+  const auto has_column = [&](const Json::Member& field) { return Named(columns, field.first); };
+  for (uint32_t row = 0; row < extra->length(); ++row) {
+    if (extra->IsNull(row)) continue;
+    const Json fields = CellJson(*extra, row, Type::kJson);
+    if (fields.kind() == Json::Kind::kObject && std::ranges::none_of(fields.members(), has_column))
+      continue;
+    block.faults.push_back({row, columns.size() - 1, fields.Dump(), "extra",
+                            "is not an object of fields that have no column"});
+  }
+}
 
 // What a statement asks for: stored rows to release, and new rows, set down in scratch files with
 // the types that SQL gave them, since a step's answer does not outlast its call.
@@ -44,13 +60,14 @@ class TypedEdit {
 
   // The new rows, converted exactly to `columns`, and numbered from 1 across all steps.
   formats::BlockStream Rows(const Columns& columns) const {
-    return [this, columns, step = size_t{0}, earlier_rows = int64_t{0},
+    return [this, &columns, step = size_t{0}, earlier_rows = int64_t{0},
             blocks = formats::BlockStream()] mutable -> Task<formats::Block> {
       for (; step < steps_.size(); earlier_rows += CountRows(steps_[step++].files)) {
         if (!blocks) blocks = ReshapedRows(steps_[step].files, steps_[step].columns, columns, {});
         if (Task<formats::Block> read = blocks()) {
-          return [read = std::move(read), earlier_rows] mutable {
+          return [read = std::move(read), &columns, earlier_rows] mutable {
             formats::Block block = read();
+            CheckExtra(columns, block);
             for (int64_t& line : block.lines) line += earlier_rows;
             return block;
           };
@@ -129,7 +146,8 @@ Outcome Edit(const Session& session, const query::Resolvers& resolvers,
                                 .layout = layout,
                                 .options = request.writing,
                                 .changeset = {.mode = "edit", .as_of = dataset.standing().as_of}});
-    writer.Stage(typed.Rows(layout.Stored()));
+    const Columns columns = layout.Stored();
+    writer.Stage(typed.Rows(columns));
     return writer.Finish(typed.rules());
   });
 }

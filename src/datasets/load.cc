@@ -8,6 +8,7 @@
 #include "datasets/begin.h"
 #include "datasets/history/catch_up.h"
 #include "datasets/load_plan.h"
+#include "formats/writer.h"
 
 namespace varve::datasets {
 namespace {
@@ -48,6 +49,7 @@ class Loader {
     const Dataset dataset = OpenOrBegin(session_, request_.name);
     if (dataset.entry.state == catalog::State::kLive) RequireStructure(dataset);
     if (auto earlier = EarlierOutcome(workspace, dataset, changeset_)) return earlier;
+    if (IsExportOfNoRows(dataset)) return LoadNothing(dataset);
     const Structure structure = StructureToReadAgainst(workspace, dataset, request_);
     formats::Reader reader = OpenReader(dataset, structure, inputs_, request_.reading);
     try {
@@ -63,6 +65,19 @@ class Loader {
   }
 
  private:
+  // An empty file is more often a failed download, so it is taken only where it can lose nothing.
+  bool IsExportOfNoRows(const Dataset& dataset) const {
+    return dataset.HasStructure() && dataset.standing().rows == 0 && total_bytes_ == 0 &&
+           formats::FormatOfFileName(inputs_.front().name) == formats::Format::kJsonLines;
+  }
+
+  std::optional<Outcome> LoadNothing(const Dataset& dataset) const {
+    const Mode mode = request_.mode.value_or(dataset.structure().mode.value_or(Mode::kAppend));
+    Transaction transaction(session_, dataset, DryRun{request_.writing.dry_run});
+    return Writer(transaction, Describe({.layout = dataset.layout, .mode = mode}))
+        .Finish({.mode = mode});
+  }
+
   std::optional<Outcome> Read(const Dataset& dataset, const Structure& structure,
                               formats::Reader& reader) {
     LoadPlan plan = PlanLoad(session_.workspace, dataset, structure, reader.findings(), request_);

@@ -1,12 +1,15 @@
 #include "datasets/load_plan.h"
 
+#include <arrow/record_batch.h>
 #include <fmt/format.h>
 
 #include <set>
 
+#include "base/cells.h"
 #include "base/text.h"
 #include "datasets/rows/reshape.h"
 #include "datasets/structure/change_rules.h"
+#include "delta/data_file.h"
 
 namespace varve::datasets {
 namespace {
@@ -26,6 +29,19 @@ Columns InZone(Columns columns, const formats::ReadOptions& options) {
 
 bool IsJson(const formats::FileFindings& file) {
   return file.format == formats::Format::kJson || file.format == formats::Format::kJsonLines;
+}
+
+bool AnyEndsInZero(const RowFiles& files, const Column& column) {
+  for (const RowFile& file : files) {
+    delta::BatchStream batches = delta::ReadDataFile(file.table, file.file, {&column, 1});
+    while (const Batch batch = batches()) {
+      const Array values = batch->column(0);
+      for (int64_t row = 0; row < batch->num_rows(); ++row) {
+        if (CellText(*values, row, column.type).ends_with('0')) return true;
+      }
+    }
+  }
+  return false;
 }
 
 std::vector<std::string> Headers(const Columns& columns) {
@@ -50,6 +66,7 @@ class Planner {
     if (structure_.columns.empty()) {
       TakeColumnsFromFiles();
     } else {
+      NoteStatedTypes();
       LetGuessesGiveWay();
       PlaceUnknownFields();
     }
@@ -83,13 +100,14 @@ class Planner {
   void TakeColumnsFromFiles() {
     if (findings_.unknown.empty()) {
       throw Refusal("no_columns",
-                    fmt::format("{} has no fields, so it cannot give {} a structure.",
-                                findings_.files.front().name, dataset_.name()),
-                    "Load a file that has records, or start with `varve create`.");
+                    fmt::format("{} has no fields, so it cannot give a dataset its structure.",
+                                findings_.files.front().name),
+                    "Load a file that has records; in JSON, each is an object, not a list. For an "
+                    "empty dataset, use `varve create`.");
     }
     structure_.columns = findings_.unknown;
     if (request_.mode) structure_.mode = request_.mode;
-    Note(fmt::format("{} got its structure from this load: {}, with inferred types.",
+    Note(fmt::format("{} takes its structure from this load: {}, with inferred types.",
                      dataset_.name(), Counted(std::ssize(structure_.columns), "column")));
   }
 
@@ -121,19 +139,53 @@ class Planner {
       hint += fmt::format(" It has {} instead; --rename HEADER=COLUMN reads one as another.",
                           ListSome(Headers(findings_.unknown)));
     }
+    if (missing.size() == structure_.columns.size() && missing.size() == findings_.unknown.size()) {
+      hint += " If its first line is a record, add --no-header.";
+    }
+    if (findings_.files.front().format == formats::Format::kXlsx) {
+      hint += " If the data is on another sheet, choose it with --sheet.";
+    }
     Error error = Refusal(
         "missing_columns",
         fmt::format("{} lacks {} of {}: {}. Nothing was written.", file,
                     Counted(std::ssize(missing), "column"), dataset_.name(), ListSome(missing)),
         std::move(hint));
-    if (needed.empty()) error.flags = {"--allow-missing"};
+    if (needed.empty() && missing.size() < structure_.columns.size())
+      error.flags = {"--allow-missing"};
+    const bool one_for_one = missing.size() == 1 && findings_.unknown.size() == 1;
+    if (one_for_one && !Suggestion(findings_.unknown.front().name, missing).empty()) {
+      error.flags = {"--rename", Headers(findings_.unknown).front() + "=" + missing.front()};
+    }
     return error;
+  }
+
+  void NoteStatedTypes() {
+    for (const Column& column : structure_.columns) {
+      if (column == *Named(dataset_.structure().columns, column.name)) continue;
+      Note(fmt::format("{} is now stated to be {}, as --type asked.", column.name,
+                       column.type.ToString()));
+    }
+  }
+
+  // Programs write JSON floats in as few digits as they can, so a few may all have two places by
+  // chance. Giving way then makes the type the same in whatever order the files arrive.
+  bool TwoPlacesWereChance(const Column& column) const {
+    if (!column.guessed || column.type.kind() != Type::kDecimal || column.type.scale() != 2)
+      return false;
+    const auto has_other_numbers = [&](const formats::FileFindings& file) {
+      const Column* own = IsJson(file) ? Named(file.columns, column.name) : nullptr;
+      return own != nullptr && (own->type == Type::kFloat64 || own->type == Type::kInt64);
+    };
+    return std::ranges::any_of(findings_.files, has_other_numbers) &&
+           !AnyEndsInZero(stored_, column);
   }
 
   void LetGuessesGiveWay() {
     for (size_t i = 0; i < findings_.known.size(); ++i) {
       Column& column = structure_.columns[i];
-      for (const Type& type : findings_.known[i].wider_types) {
+      std::vector<Type> types = findings_.known[i].wider_types;
+      if (types.empty() && TwoPlacesWereChance(column)) types = {Type::kFloat64};
+      for (const Type& type : types) {
         Column wider = column;
         wider.type = type;
         if (type == column.type || StoredFit(wider) == Fit::kSomeLost) continue;
@@ -153,7 +205,7 @@ class Planner {
     if (findings_.unknown.empty()) return;
     if (request_.add_columns) {
       for (const Column& column : findings_.unknown) AddColumn(column);
-      return Note(fmt::format("Added columns: {}.", ListSome(NamesOf(findings_.unknown))));
+      return Note(fmt::format("New columns: {}.", ListSome(NamesOf(findings_.unknown))));
     }
     RefuseUnrelatedFiles();
     needs_extra_ = true;

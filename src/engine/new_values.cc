@@ -104,6 +104,7 @@ Expression LiteralAsText(const duckdb::ParsedExpression& value, std::string_view
   switch (value.GetExpressionClass()) {
     case ExpressionClass::CONSTANT: {
       const auto& literal = value.Cast<duckdb::ConstantExpression>();
+      if (literal.value.type() == LogicalType::BLOB) return nullptr;  // As text it is not base64.
       const bool rounded = literal.value.type() == LogicalType::DOUBLE;
       return Text(rounded ? Value(Spelling(literal, sql)) : literal.value);
     }

@@ -61,6 +61,9 @@ struct AlterRequest {
 };
 
 Proposal Alter(const Context& context, const AlterRequest& request) {
+  if (ToJson(request.alteration) == ToJson(datasets::Alteration())) {
+    throw UsageError("No change was asked for.", "`varve alter --help` lists what can change.");
+  }
   return datasets::Propose(
       context.session, request.name,
       [&](const datasets::Structure& current) { return Altered(current, request.alteration); },

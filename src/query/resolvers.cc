@@ -32,13 +32,15 @@ std::map<std::string, std::optional<std::string>> VersionsWanted(
 engine::Parameters Statement::Parameters() const {
   engine::Parameters values;
   const std::string lower_sql = Lower(sql);
+  const bool takes_positions = sql.contains('?') || sql.contains("$1");
   int position = 0;
   for (const std::string& parameter : parameters) {
     const size_t equals = parameter.find('=');
     std::string name = parameter.substr(0, equals);
     if (name.starts_with('$')) name.erase(0, 1);
     // A value may hold an = of its own, so the statement decides whether a name was meant.
-    if (equals != std::string::npos && !name.empty() && lower_sql.contains("$" + Lower(name))) {
+    if (equals != std::string::npos && !name.empty() &&
+        (!takes_positions || lower_sql.contains("$" + Lower(name)))) {
       values[name] = parameter.substr(equals + 1);
     } else {
       values[std::to_string(++position)] = parameter;

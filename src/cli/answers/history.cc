@@ -10,6 +10,7 @@ namespace {
 
 std::string Source(const Json& version) {
   if (!version["restored_from"].is_null()) return "version " + version["restored_from"].text();
+  if (version["action"].text() == "fill") return "sample rows";
   std::vector<std::string> files;
   for (const Json& file : version["files"].items()) files.push_back(file["name"].text());
   return ListSome(files, 3);
@@ -69,10 +70,14 @@ std::string PresentDiff(const Json& diff) {
                   PresentLines("Structure: ", diff["structure_changes"]), table.Render("  ", true));
   if (!diff["file"].is_null())
     return text + "Every change is in " + Printable(diff["file"].text()) + ".\n";
-  if (diff["next_offset"].is_null()) return text;
+  if (diff["next_offset"].is_null() || diff["changes"].items().empty()) return text;
   return text +
          fmt::format("There are more: --offset {} shows the next, and --output FILE saves all.\n",
                      diff["next_offset"].text());
+}
+
+std::string VersionOf(const Json& made) {
+  return made["version"].text() + (made["or_earlier"].is_null() ? "" : " or earlier");
 }
 
 std::string PresentRow(const Json& answer) {
@@ -88,7 +93,7 @@ std::string PresentRow(const Json& answer) {
     }
     const bool is_oldest = &version == &answer["versions"].items().back();
     const bool in_full = version["change"].text() == "added" || (is_oldest && transitions.empty());
-    table.Add({version["version"].text(), Moment(version["committed_at"]), version["author"].text(),
+    table.Add({VersionOf(version), Moment(version["committed_at"]), version["author"].text(),
                version["change"].text(), in_full ? Cells(version["values"]) : Join(transitions)});
   }
   return table.Render();
@@ -98,8 +103,8 @@ std::string PresentBlame(const Json& answer) {
   Table table({"column", "value", "version", "who", "when (UTC)"});
   table.AlignRight({2});
   for (const Json& cell : answer["cells"].items()) {
-    table.Add({cell["column"].text(), Shown(cell["value"]), cell["version"].text(),
-               cell["author"].text(), Moment(cell["committed_at"])});
+    table.Add({cell["column"].text(), Shown(cell["value"]), VersionOf(cell), cell["author"].text(),
+               Moment(cell["committed_at"])});
   }
   return table.Render();
 }

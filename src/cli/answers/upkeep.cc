@@ -36,8 +36,9 @@ std::string PresentOptimized(const Json& optimized) {
     return fmt::format("{} is in {}, and none is worth joining.\n", optimized["name"].text(),
                        files);
   }
-  return fmt::format("{} went from {} to {}, and stays at version {}.\n", optimized["name"].text(),
-                     Count(optimized["files_before"]), files, optimized["version"].text());
+  return fmt::format("{} went from {} files to {}, and stays at version {}.\n",
+                     optimized["name"].text(), Count(optimized["files_before"]),
+                     Count(optimized["files_after"]), optimized["version"].text());
 }
 
 std::string PresentVacuumed(const Json& vacuumed) {
@@ -45,11 +46,11 @@ std::string PresentVacuumed(const Json& vacuumed) {
   std::string text =
       fmt::format("{} {} ({}).\n", dry_run ? "Dry run: would remove" : "Removed",
                   Counted(vacuumed["files"].AsInt(), "file"), Size(vacuumed["bytes"].AsInt()));
-  const auto& expired = vacuumed["expired"].items();
+  std::vector<std::string> expired;
+  for (const Json& version : vacuumed["expired"].items()) expired.push_back(version.text());
   if (!expired.empty()) {
-    text += fmt::format("{} {}, from {} to {}.\n", dry_run ? "Would give up" : "Gave up",
-                        Counted(std::ssize(expired), "version"), expired.front().text(),
-                        expired.back().text());
+    text += fmt::format("{} {}: {}.\n", dry_run ? "Would give up" : "Gave up",
+                        Counted(std::ssize(expired), "version"), ListSome(expired));
   }
   for (const Json& spared : vacuumed["spared"].items()) {
     text += fmt::format("Version {} stays, since it is called {}.\n", spared["version"].text(),

@@ -11,8 +11,9 @@ namespace {
 
 std::string PresentOutcome(const Json& outcome) {
   const bool dry_run = outcome["dry_run"].AsBool();
-  const std::string_view verb = outcome["changed"].AsBool() ? (dry_run ? "would be" : "is now")
-                                                            : (dry_run ? "would stay" : "stays");
+  std::string_view verb = dry_run ? "would stay" : "stays";
+  if (outcome["changed"].AsBool()) verb = dry_run ? "would be" : "is now";
+  if (!outcome["repeated"].is_null()) verb = "already got this load,";
   const std::string freshness = PresentFreshness(outcome);
   std::string text = fmt::format(
       "{}{} {} at version {} ({}): {}; {} in all{}.\n",

@@ -41,7 +41,7 @@ Layout CommonLayout(const Dataset& from, const RowFiles& earlier, const Dataset&
 
 RowFiles Under(Layout common, const Dataset& dataset, RowFiles files, const Json& memory,
                Drafts& scratch) {
-  common.dropped = dataset.layout.dropped;
+  common.dropped = Restructured(dataset.layout, common.structure).dropped;
   if (!NeedsRewrite(files, dataset.layout, common, memory)) return files;
   return Copy(ReshapedRows(std::move(files), dataset.layout.Stored(), common.Stored(), memory),
               common, scratch);
@@ -86,11 +86,13 @@ Batch MarkChanges(const Batch& batch, Place first, const Matches& matches, bool 
 ChangedRows::ChangedRows(Workspace& workspace, const Dataset& from, const Dataset& to,
                          const std::vector<std::string>& ignored)
     : scratch_(workspace) {
-  const RowFiles earlier = FilesOnlyIn(from, to);
-  layout_ = CommonLayout(from, earlier, to);
+  const auto [older, newer] = std::minmax({&from, &to}, [](const Dataset* a, const Dataset* b) {
+    return a->snapshot.version < b->snapshot.version;
+  });
+  layout_ = CommonLayout(*older, FilesOnlyIn(*older, *newer), *newer);
   const Columns compared = Compared(layout_, ignored);
-  const Json& memory = to.standing().reading;
-  const Sides sides(Under(layout_, from, earlier, memory, scratch_),
+  const Json& memory = newer->standing().reading;
+  const Sides sides(Under(layout_, from, FilesOnlyIn(from, to), memory, scratch_),
                     Under(layout_, to, FilesOnlyIn(to, from), memory, scratch_));
   const Matches matches =
       MatchStates(sides, Pick(compared, layout_.structure.key), compared, workspace.random());

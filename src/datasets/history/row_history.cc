@@ -55,7 +55,11 @@ std::optional<FoundRow> Trace(Workspace& workspace, const Dataset& dataset,
             finder.Follow(state, commit);
             if (!state.record.makes_version || expired.contains(state.standing().version)) return;
             const std::optional<FoundRow> before = std::exchange(row, finder.Find(state));
-            if (before || row) visit(Describe(state, before, row));
+            if (!before && !row) return;
+            RowVersion step = Describe(state, before, row);
+            step.made.or_earlier = step.change != RowChange::kUnchanged &&
+                                   expired.contains({step.made.version.value - 1});
+            visit(std::move(step));
           });
   return finder.Find(dataset);
 }

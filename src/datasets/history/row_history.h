@@ -14,11 +14,14 @@ struct Authorship {
   Version version;
   std::string author;
   Instant committed_at;
+  bool or_earlier = false;
 
   void Fields(this auto& self, auto&& field) {
     field(self.version, {"version", "The version."});
     field(self.author, {"author", "Who made it."});
     field(self.committed_at, {"committed_at", "When."});
+    field(self.or_earlier,
+          {"or_earlier", "The change may be that of an expired version before it.", kSparse});
   }
 };
 

@@ -14,7 +14,7 @@ constexpr int64_t kCellsPerBlock = 200'000;
 
 std::optional<Filled> Attempt(const Session& session, const FillRequest& request, int64_t seed) {
   const Dataset dataset = OpenStructured(session.workspace, request.name);
-  if (IsPlaceholder(dataset.structure())) {
+  if (IsPlaceholder(dataset.structure()) && dataset.standing().rows == 0) {
     throw Refusal("cannot_fill", fmt::format("{} has only its placeholder column.", dataset.name()),
                   fmt::format("Give it a structure first: load a file, or run `varve propose {}`.",
                               dataset.name()));

@@ -14,7 +14,7 @@ namespace {
 using Values = std::vector<std::optional<std::string>>;
 
 constexpr size_t kMostOptions = 200'000;
-constexpr int kRandomTries = 20;
+constexpr size_t kRandomTries = 20;
 
 // Calls `visit` with each row that has no null in these columns, until it gives false.
 void ForEachRow(const RowFiles& files, const Columns& columns,
@@ -170,8 +170,14 @@ Sampler::Row Sampler::NextRow() {
     return !std::ranges::contains(values, Cell()) && combination.used.contains(Identity(values));
   };
   auto clash = combinations_.end();
-  for (int tries = 0; tries == 0 || clash != combinations_.end(); ++tries) {
-    if (tries < kRandomTries) {
+  // With nothing to choose from, only chance helps, and a seed may first replay every stored value.
+  const auto patience = [&] {
+    const bool chosen =
+        std::ranges::any_of(clash->columns, std::bind_front(&Sampler::IsChosen, this));
+    return kRandomTries + (chosen ? 0 : clash->used.size());
+  };
+  for (size_t tries = 0; tries == 0 || clash != combinations_.end(); ++tries) {
+    if (tries == 0 || tries < patience()) {
       for (size_t i = 0; i < row.size(); ++i) row[i] = PlausibleValue(columns_[i], dice_);
       for (const Choice& choice : choices_) {
         if (choice.options.empty()) continue;
@@ -179,7 +185,7 @@ Sampler::Row Sampler::NextRow() {
       }
     } else if (!TakeUntried(*clash, row)) {
       throw CannotFill(
-          fmt::format("its rules leave room for only {} more", Counted(rows_made_, "row")),
+          fmt::format("its rules leave room for only {}", Counted(rows_made_, "more row")),
           "Ask for fewer rows, or first add rows to the datasets that it points at.");
     }
     clash = std::ranges::find_if(combinations_, is_used);
@@ -220,6 +226,10 @@ formats::Block Sampler::Next(int64_t rows) {
   formats::Block block =
       Reshape(MakeBatch(as_text, std::move(arrays), rows), as_text, dataset_.layout.Stored(), {});
   block.lines = std::move(lines);
+  if (!block.faults.empty() && counters_[*block.faults.front().column]) {
+    throw CannotFill(columns_[*block.faults.front().column].name + " can count no higher",
+                     "Ask for fewer rows, or widen that column.");
+  }
   return block;
 }
 

@@ -97,7 +97,9 @@ void DropColumn(const std::string& label, const Alteration& alteration, Structur
                    std::move(way_out));
   };
   if (std::ranges::contains(structure.key, name) && alteration.key.empty()) {
-    throw refuse("the key", "A key stays for as long as the dataset has rows.");
+    throw refuse(
+        "the key",
+        "A key stays for as long as the dataset has rows. With no rows, give another --key too.");
   }
   for (const RowCheck& check : structure.checks) {
     if (!std::ranges::contains(check.columns, name)) continue;
@@ -121,8 +123,17 @@ Column NewColumn(const std::string& text) {
 }
 
 void AlterColumns(const Alteration& alteration, Structure& structure) {
+  const Columns before = structure.columns;
   for (const std::string& label : alteration.drop) DropColumn(label, alteration, structure);
-  for (const std::string& text : alteration.add) structure.columns.push_back(NewColumn(text));
+  for (const std::string& text : alteration.add) {
+    Column column = NewColumn(text);
+    if (Named(before, column.name) && !Named(structure.columns, column.name)) {
+      throw Refusal("change_refused",
+                    fmt::format("{} cannot be removed and added in one step.", column.name),
+                    "To empty it, drop it first and then add it. To change its type, use --type.");
+    }
+    structure.columns.push_back(std::move(column));
+  }
   for (const auto& [label, type] : alteration.types) {
     Column& column = Labelled(structure, label, "--type");
     column = Stated(column, type);

@@ -49,6 +49,7 @@ void CheckColumn(const Dataset& dataset, const Column& next) {
 
 void CheckDependents(Workspace& workspace, const Dataset& dataset, const Structure& next) {
   if (next.key == dataset.structure().key) return;
+  RecheckDependents(workspace, dataset);
   RefuseIfNeeded(workspace, dataset, "change_refused",
                  fmt::format("{}'s key cannot change", dataset.name()));
 }

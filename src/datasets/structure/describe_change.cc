@@ -25,16 +25,18 @@ class Describer {
 
   ChangeInWords Run() {
     DescribeColumns();
+    if (IsPlaceholder(to_) && !has_rows_)
+      Warn("field1 is a placeholder: the first file sets the real columns.");
     if (from_.key != to_.key) {
       Setting("the key", Join(from_.key), Join(to_.key));
-      if (!to_.key.empty()) Warn("Once there are rows, a key cannot be changed.");
+      if (has_rows_) Warn("Since there are rows, the key cannot be changed again.");
     }
     Setting("the default mode", SpellOrEmpty(from_.mode), SpellOrEmpty(to_.mode));
     Setting("the expected refresh", SpellOrEmpty(from_.refresh), SpellOrEmpty(to_.refresh));
     if (from_.keep_extra != to_.keep_extra) {
       Change(to_.keep_extra ? "Keep fields that have no column in _extra."
                             : "Stop keeping fields that have no column.");
-      if (!to_.keep_extra) Warn("What _extra holds stays only in earlier versions.");
+      if (!to_.keep_extra && has_rows_) Warn("What _extra holds stays only in earlier versions.");
     }
     Difference(from_.checks, to_.checks, "the check that");
     Difference(from_.relationships, to_.relationships, "the relationship");
@@ -48,7 +50,8 @@ class Describer {
   void Setting(std::string_view what, const std::string& before, const std::string& after) {
     if (before == after) return;
     Change(after.empty() ? fmt::format("Remove {}.", what)
-                         : fmt::format("Set {} to {}.", what, Shorten(after)));
+                         : fmt::format("Set {} to {}{}", what, Shorten(after),
+                                       after.ends_with('.') ? "" : "."));
   }
 
   template <class Rule>
@@ -95,8 +98,8 @@ class Describer {
     }
     if (!removed.empty()) {
       Warn(
-          fmt::format("The values of {} stay only in earlier versions, and queries that name it "
-                      "will fail.",
+          fmt::format("The values of {} stay only in earlier versions, and queries that name "
+                      "what is removed will fail.",
                       ListSome(removed)));
     }
     if (!added.empty() && !removed.empty()) {

@@ -110,8 +110,10 @@ std::optional<Proposal> Submit(const Session& session, Dataset dataset, Structur
   stored.content = ToJson(content).Dump();
   if (dataset.entry.state == catalog::State::kCreating) {
     if (!Reserve(catalog, dataset, stored)) return std::nullopt;
-  } else if (changes && !catalog::AddProposal(catalog, stored) && approval == Approval::kWait) {
-    throw AlreadyWaiting(dataset);
+  } else if (stored.state == ProposalState::kWaiting) {
+    if (!catalog::AddProposal(catalog, stored)) throw AlreadyWaiting(dataset);
+  } else if (changes) {
+    AfterLanding([&] { std::ignore = catalog::AddProposal(catalog, stored); });
   }
   return Present(stored, dataset, earlier);
 }

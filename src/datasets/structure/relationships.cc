@@ -89,6 +89,7 @@ std::vector<catalog::Need> NeedsOf(Workspace& workspace, const Dataset& dataset,
       CheckKey(relationship, structure);
       continue;
     }
+    if (HasLapsed(workspace, dataset, relationship)) continue;
     const Dataset target = Open(workspace, relationship.to);
     CheckKey(relationship, target.structure());
     for (const std::string& column : target.structure().key) {
@@ -99,12 +100,13 @@ std::vector<catalog::Need> NeedsOf(Workspace& workspace, const Dataset& dataset,
 }
 
 void RecordNeeds(Workspace& workspace, const Dataset& dataset) {
-  Structure reachable = dataset.structure();
-  std::erase_if(reachable.relationships, [&](const Relationship& relationship) {
-    const auto target = catalog::FindByName(workspace.catalog, relationship.to);
-    return !target || target->state != catalog::State::kLive;
-  });
-  catalog::SetNeeds(workspace.catalog, dataset.entry.id, NeedsOf(workspace, dataset, reachable));
+  catalog::SetNeeds(workspace.catalog, dataset.entry.id,
+                    NeedsOf(workspace, dataset, dataset.structure()));
+}
+
+bool HasLapsed(Workspace& workspace, const Dataset& dataset, const Relationship& relationship) {
+  return std::ranges::contains(dataset.structure().relationships, relationship) &&
+         !catalog::FindByName(workspace.catalog, relationship.to);
 }
 
 RelationshipReport Measure(Workspace& workspace, const Dataset& dataset, const Structure& structure,

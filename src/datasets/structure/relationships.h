@@ -35,6 +35,9 @@ std::vector<catalog::Need> NeedsOf(Workspace& workspace, const Dataset& dataset,
 // Makes the catalog's record of what the dataset needs agree with its structure.
 void RecordNeeds(Workspace& workspace, const Dataset& dataset);
 
+// Whether the dataset has this relationship, and its target was purged while both were trashed.
+bool HasLapsed(Workspace& workspace, const Dataset& dataset, const Relationship& relationship);
+
 // Measures one relationship of `dataset` as if it had this structure and these files.
 RelationshipReport Measure(Workspace& workspace, const Dataset& dataset, const Structure& structure,
                            const RowFiles& files, const Relationship& relationship);

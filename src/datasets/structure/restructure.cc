@@ -14,6 +14,7 @@ std::vector<RelationshipReport> MeasureOwn(Workspace& workspace, const Dataset& 
                                            const Structure& structure, const RowFiles& files) {
   std::vector<RelationshipReport> reports;
   for (const Relationship& relationship : structure.relationships) {
+    if (HasLapsed(workspace, dataset, relationship)) continue;
     const RelationshipReport& report =
         reports.emplace_back(Measure(workspace, dataset, structure, files, relationship));
     if (report.matched == 0 && report.unmatched > 0 &&
@@ -46,7 +47,10 @@ std::optional<Restructuring> Attempt(Transaction& transaction, const Structure& 
   CommitRecord record = transaction.NextRecord(Action::kStructure);
   record.proposal = proposal;
   if (!transaction.Commit(std::move(record), layout, files)) return std::nullopt;
-  if (!transaction.is_dry_run()) catalog::SetNeeds(workspace.catalog, dataset.entry.id, needs);
+  // A need that is left over is dropped when it first stands in the way.
+  if (!transaction.is_dry_run()) {
+    AfterLanding([&] { catalog::SetNeeds(workspace.catalog, dataset.entry.id, needs); });
+  }
   return Restructuring{dataset, std::move(reports)};
 }
 

@@ -67,6 +67,7 @@ RowFiles StoredUnder(Workspace& workspace, const Dataset& dataset, const Layout&
   const Json& memory = dataset.standing().reading;
   const Columns columns = layout.Stored();
   Rejections rejections(columns);
+  if (layout.structure.key == dataset.structure().key) rejections.NameRowsBy(layout.structure.key);
   if (NeedsRewrite(files, dataset.layout, layout, memory)) {
     files = Stage(ReshapedRows(files, dataset.layout.Stored(), columns, memory),
                   {layout.structure, columns, drafts, rejections, {}, false})

@@ -17,6 +17,7 @@ struct Outcome {
   query::Reading reading;
   bool changed = false;
   bool dry_run = false;
+  bool repeated = false;
   Counts counts;
   int64_t total = 0;
   std::vector<std::string> verified;
@@ -30,6 +31,8 @@ struct Outcome {
     self.reading.Fields(field);
     field(self.changed, {"changed", "Whether it made a version."});
     field(self.dry_run, {"dry_run", "Nothing was written; this is what would happen."});
+    field(self.repeated,
+          {"repeated", "This is the answer of an earlier load with the same key.", kSparse});
     self.counts.Fields(field);
     field(self.total, {"total", "How many rows the dataset now has."});
     field(self.verified, {"verified", "The rules that every row was held to."});

@@ -38,15 +38,10 @@ void Rejections::Add(const formats::Block& block) {
 void Rejections::AddRepeats(const Sides& sides, const Matches& matches, const Columns& columns,
                             bool is_key, const Locate& locate) {
   const std::vector<std::string> names = NamesOf(columns);
-  const std::vector<size_t> positions = PositionsOf(columns_, names);
+
   const auto add = [&](const Batch& batch, Place place, uint32_t row) {
     formats::Fault fault{.row = row, .rule = "unique"};
-    std::vector<std::string> values;
-    values.reserve(positions.size());
-    for (const size_t at : positions) {
-      values.push_back(CellText(*batch->column(static_cast<int>(at)), row, columns_[at].type));
-    }
-    fault.value = Join(values);
+    fault.value = ValuesOf(batch, row, names);
     if (matches.fates.Get(place) == Fate::kClash) {
       const auto earlier = matches.clashes_with.find(place);
       const std::string where = earlier == matches.clashes_with.end()
@@ -92,8 +87,11 @@ void Rejections::AddRow(const Batch& batch, Origin origin, std::span<const forma
     }
     if (first_problems_.size() < limits::kProblemsShown ||
         origin < first_problems_.rbegin()->first) {
-      first_problems_.emplace(origin, Problem{file, origin.line, column, Shorten(fault.value),
-                                              fault.rule, fault.detail});
+      const std::string key = column == Join(key_) ? "" : Shorten(ValuesOf(batch, fault.row, key_));
+      const std::string detail =
+          key.empty() ? fault.detail : fmt::format("{} ({} {})", fault.detail, Join(key_), key);
+      first_problems_.emplace(
+          origin, Problem{file, origin.line, column, Shorten(fault.value), fault.rule, detail});
       if (first_problems_.size() > limits::kProblemsShown) {
         first_problems_.erase(std::prev(first_problems_.end()));
       }
@@ -104,6 +102,15 @@ void Rejections::AddRow(const Batch& batch, Origin origin, std::span<const forma
     }
   }
   if (file_) file_->Add(*batch, faults, file, origin.line, Join(reasons, "; "));
+}
+
+std::string Rejections::ValuesOf(const Batch& batch, uint32_t row,
+                                 const std::vector<std::string>& names) const {
+  std::vector<std::string> values;
+  for (const size_t at : PositionsOf(columns_, names)) {
+    values.push_back(CellText(*batch->column(static_cast<int>(at)), row, columns_[at].type));
+  }
+  return Join(values);
 }
 
 std::string Rejections::Describe(Origin origin) const {

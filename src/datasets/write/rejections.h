@@ -49,6 +49,9 @@ class Rejections {
   // The flags that cure every `key_exists` problem.
   void SetConflictCure(std::vector<std::string> flags) { conflict_cure_ = std::move(flags); }
 
+  // For rows that come from no file: each problem also gives the row's values in these columns.
+  void NameRowsBy(const std::vector<std::string>& key) { key_ = key; }
+
   int64_t rows() const { return rows_; }
 
   // The first few, by file and line; and how often each rule was broken.
@@ -62,11 +65,14 @@ class Rejections {
   void AddRow(const Batch& batch, Origin origin, std::span<const formats::Fault> faults,
               const std::string& column_label);
   std::string Describe(Origin origin) const;
+  std::string ValuesOf(const Batch& batch, uint32_t row,
+                       const std::vector<std::string>& names) const;
 
   Columns columns_;
   std::vector<std::string> inputs_;
   std::unique_ptr<RejectsFile> file_;
   std::vector<std::string> conflict_cure_;
+  std::vector<std::string> key_;
   int64_t rows_ = 0;
   std::multimap<Origin, Problem> first_problems_;
   std::map<std::pair<std::string, std::string>, int64_t> counts_;  // By rule and column.

@@ -107,7 +107,11 @@ bool Transaction::Commit(CommitRecord record, const Layout& layout, const RowFil
   dataset_.record = std::move(record);
   if (is_dry_run()) return true;
   if (IsNew() && !activation_deferred_ && !Activate()) return false;
-  TidyUp();
+  AfterLanding([&] { CatchUp(session_.workspace, dataset_.entry); });
+  const int64_t log_version = dataset_.snapshot.version.value;
+  if (log_version > 0 && log_version % kCommitsPerCheckpoint == 0) {
+    AfterLanding([&] { delta::WriteCheckpoint(dataset_.table, dataset_.snapshot); });
+  }
   return true;
 }
 
@@ -172,18 +176,6 @@ bool Transaction::Activate() {
   return true;
 }
 
-void Transaction::TidyUp() {
-  try {
-    CatchUp(session_.workspace, dataset_.entry);
-    const int64_t log_version = dataset_.snapshot.version.value;
-    if (log_version > 0 && log_version % kCommitsPerCheckpoint == 0) {
-      delta::WriteCheckpoint(dataset_.table, dataset_.snapshot);
-    }
-  } catch (const std::exception&) {
-    return;  // The commit has landed. Both are shortcuts, which a later command makes up for.
-  }
-}
-
 bool Transaction::Rebase() {
   if (IsNew()) return false;
   const auto entry = catalog::FindById(session_.workspace.catalog, dataset_.entry.id);
@@ -192,6 +184,14 @@ bool Transaction::Rebase() {
   if (newer.layout != dataset_.layout) return false;
   dataset_ = std::move(newer);
   return true;
+}
+
+void AfterLanding(const std::function<void()>& chore) {
+  try {
+    chore();
+  } catch (const std::exception&) {
+    return;
+  }
 }
 
 void BackOff(Workspace& workspace, int lost_races) {

@@ -52,7 +52,6 @@ class Transaction {
   bool IsNew() const { return dataset_.entry.state == catalog::State::kCreating; }
   delta::Commit Describe(const CommitRecord& record, const Layout& layout) const;
   bool Land(const delta::Commit& commit, const std::string& id);
-  void TidyUp();
 
   const Session& session_;
   Dataset dataset_;
@@ -62,6 +61,10 @@ class Transaction {
   bool activation_deferred_ = false;
   bool may_have_landed_ = false;
 };
+
+// Does bookkeeping that follows a commit. If it fails, the commit has still landed, so nothing
+// is thrown.
+void AfterLanding(const std::function<void()>& chore);
 
 // Sleeps a little longer after each lost race, and refuses with `busy` after very many.
 void BackOff(Workspace& workspace, int lost_races);

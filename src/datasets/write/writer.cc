@@ -21,6 +21,21 @@ Outcome OutcomeOf(const Changeset& changeset, const CommitRecord& record, const 
           .verified = DescribeRules(dataset.structure())};
 }
 
+// A guess never turns to text by itself, but a load can ask for that.
+void OfferText(const Write& write, Error& error) {
+  if (write.action != Action::kLoad || !error.flags.empty()) return;
+  std::vector<std::string> names;
+  for (const ProblemCount& count : error.counts) {
+    const Column* column = Named(write.layout.structure.columns, count.column);
+    if (count.rule != "type" || column == nullptr || !column->guessed) return;
+    names.push_back(column->name);
+  }
+  error.hint = fmt::format("Fix these rows. Or, since the type of {} was a guess, make it text.",
+                           ListSome(names));
+  for (const std::string& name : names)
+    error.flags.insert(error.flags.end(), {"--type", name + "=text"});
+}
+
 bool ReplacesAllRows(const Write& write) {
   return write.action == Action::kRestore || write.changeset.mode == Spelling(Mode::kReplace);
 }
@@ -35,6 +50,7 @@ Writer::Writer(Transaction& transaction, Write write)
   write_.changeset.id = NewUuid(workspace().random);
   write_.changeset.author = transaction.session().principal.name;
   if (write_.action == Action::kLoad) rejections_.SetConflictCure({"--mode", "upsert"});
+  if (write_.inputs.empty()) rejections_.NameRowsBy(write_.layout.structure.key);
 }
 
 RowFiles Writer::PrepareStored() {
@@ -98,17 +114,30 @@ void Writer::RefuseBadRows() {
   const std::string& name = transaction_.dataset().name();
   Error error = rejections_.Refuse(
       "bad_rows",
-      fmt::format("{}: {} of {} {} the structure of {}. Nothing was written.", write_.failure,
+      fmt::format("{}: {} of {} {} {}. Nothing was written.", write_.failure,
                   Grouped(rejections_.rows()), Counted(staged_.rows_read, "row"),
-                  rejections_.rows() == 1 ? "breaks" : "break", name),
+                  rejections_.rows() == 1 ? "breaks" : "break",
+                  transaction_.dataset().HasStructure() ? "the structure of " + name : "a rule"),
       transaction_.dataset().HasStructure()
           ? fmt::format("Fix these rows, or change the structure with `varve alter {}`.", name)
           : "Fix these rows, or choose another key or other types.");
-  if (!error.flags.empty()) {
+  if (write_.action == Action::kRestore) {
+    error.hint = fmt::format(
+        "Restore another version, or first loosen the rules with `varve alter {}`.", name);
+  } else if (!error.flags.empty()) {
     error.hint = error.flags.back() == "upsert"
                      ? "An append never changes a stored row. To update these rows, upsert them."
                      : fmt::format("Fix these rows, or add {}.", Join(error.flags, " "));
   }
+  if (rejections_.rows() == staged_.rows_read &&
+      std::ranges::contains(error.flags, "--skip-bad-lines")) {
+    error.flags.clear();
+    error.hint = "No line fits the header. Correct it, or set --delimiter, --skip or --no-header.";
+  }
+  if (std::ranges::contains(error.flags, "--skip-bad-lines")) {
+    error.hint += " --pad-short-lines keeps a line that has too few cells.";
+  }
+  OfferText(write_, error);
   throw std::move(error);
 }
 
@@ -171,6 +200,7 @@ std::optional<Outcome> EarlierOutcome(Workspace& workspace, const Dataset& datas
                   "Give each different load a key of its own.");
   }
   Outcome outcome = OutcomeOf(first, record, dataset, workspace.clock());
+  outcome.repeated = true;
   outcome.notes.push_back(
       fmt::format("A load with this idempotency key landed at {}. This is its answer; nothing was "
                   "loaded again.",
