@@ -42,7 +42,7 @@ const Json& Path::Expect(const Json& json, Json::Kind kind) const {
   static constexpr auto kKinds = Spelled("null", "true or false", "a number", "text in quotes",
                                          "a list in [ ]", "an object in { }");
   if (json.kind() != kind) throw WrongValue(*this, json, kKinds[static_cast<size_t>(kind)]);
-  return json;
+  return json;  // NOLINT(bugprone-return-const-ref-from-parameter): it is used at once.
 }
 
 int64_t Path::Integer(const Json& json) const {

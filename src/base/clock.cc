@@ -89,8 +89,10 @@ Instant Instant::Parse(std::string_view text) {
   }
   const std::optional<int32_t> days = DaysFromCivil(date);
   if (!days || !moment.ReadWhole()) {
-    throw UsageError(fmt::format("\"{}\" is not a moment in time.", Shorten(text)),
-                     "Write 2025-03-31, 2025-03-31T18:00:00Z or 2025-03-31T20:00+02:00.");
+    Error error = Refusal("bad_time", fmt::format("\"{}\" is not a moment in time.", Shorten(text)),
+                          "Write 2025-03-31, 2025-03-31T18:00:00Z or 2025-03-31T20:00+02:00.");
+    error.blame = Blame::kUsage;
+    throw std::move(error);
   }
   return {*days * kMicrosPerDay + micros};
 }

@@ -70,7 +70,7 @@ Invocation ParseArguments(std::span<const std::string> words, std::span<const Op
   CLI::App app("varve keeps datasets as versioned Delta tables, and answers SQL about any version.",
                "varve");
   app.fallthrough()->allow_extras()->require_subcommand(0, 1);
-  app.get_formatter()->label("REQUIRED", "");
+
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.get_formatter()->label("POSITIONALS", "ARGUMENTS");
   app.set_version_flag("--version", "varve " VARVE_VERSION);

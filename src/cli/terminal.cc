@@ -83,7 +83,10 @@ std::string Size(int64_t bytes) {
   if (bytes < 1000) return Counted(bytes, "byte");
   double size = static_cast<double>(bytes) / 1000;
   std::string_view prefixes = "kMGTP";
-  for (; size >= 999.95 && prefixes.size() > 1; size /= 1000) prefixes.remove_prefix(1);
+  while (size >= 999.95 && prefixes.size() > 1) {
+    size /= 1000;
+    prefixes.remove_prefix(1);
+  }
   return fmt::format("{:.1f} {}B", size, prefixes.front());
 }
 

@@ -55,8 +55,7 @@ TEST_F(GuardTest, RefusesAllButOneSelectOverDatasets) {
            "SELECT sum(1) EXPORT_STATE",
            "SELECT DEFAULT",
            "SELECT \"a\x1f\" FROM orders",
-           "WITH a AS (SELECT 1) FROM \"a\x1f"
-           "1\"",
+           "WITH a AS (SELECT 1) FROM \"a\0371\"",
        }) {
     EXPECT_THAT(Verdict(sql), StartsWith("sql_not_allowed: ")) << sql;
   }

@@ -17,6 +17,7 @@
 #include <duckdb/parser/tableref/basetableref.hpp>
 #include <duckdb/parser/tableref/joinref.hpp>
 #include <duckdb/parser/tableref/pivotref.hpp>
+#include <ranges>
 
 #include "base/names.h"
 #include "base/text.h"
@@ -52,13 +53,13 @@ Expression Constant(const Json& value) {
 // DuckDB binds a CTE only from a node of its own, around the query that has it.
 void WrapInCtes(Query& query) {
   auto ctes = std::exchange(query->cte_map.map, {});
-  for (auto cte = ctes.rbegin(); cte != ctes.rend(); ++cte) {
+  for (auto& [name, cte] : std::ranges::subrange(ctes.rbegin(), ctes.rend())) {
     auto node = make_uniq<duckdb::CTENode>();
-    node->ctename = cte->first;
-    node->query = cte->second->query->node->Copy();
-    node->aliases = cte->second->aliases;
-    node->materialized = cte->second->materialized;
-    node->cte_map.map[cte->first] = std::move(cte->second);
+    node->ctename = name;
+    node->query = cte->query->node->Copy();
+    node->aliases = cte->aliases;
+    node->materialized = cte->materialized;
+    node->cte_map.map[name] = std::move(cte);
     node->child = std::move(query);
     query = std::move(node);
   }
@@ -282,8 +283,8 @@ class Resolver : public TreeVisitor {
   }
 
   Source* FindSource(std::string_view alias) {
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-      for (Source& source : scope->sources) {
+    for (auto& scope : std::views::reverse(scopes_)) {
+      for (Source& source : scope.sources) {
         if (EqualIgnoringCase(source.alias(), alias)) return &source;
       }
     }
@@ -316,9 +317,9 @@ class Resolver : public TreeVisitor {
     }
     names_.JoinDotted(parts, 0);
     if (!EqualIgnoringCase(parts[0], kExtraColumn)) return;
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
+    for (auto& scope : std::views::reverse(scopes_)) {
       bool found = false;
-      for (Source& each : scope->sources) found |= each.extra_named = each.relation != nullptr;
+      for (Source& each : scope.sources) found |= each.extra_named = each.relation != nullptr;
       if (found) return;
     }
   }

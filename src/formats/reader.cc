@@ -56,6 +56,7 @@ struct Reader::State {
   Outcome outcome() const { return {files, plan, rules, read_as}; }
 };
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): callers hand over all four alike.
 Reader::Reader(std::vector<Input> inputs, ReadOptions options, Columns known, Json memory)
     : state_(std::make_unique<State>(Rules(std::move(options), std::move(known), memory))) {
   state_->files = StudyStarts(inputs, state_->rules);

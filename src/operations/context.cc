@@ -8,7 +8,7 @@
 namespace varve::operations {
 namespace {
 
-const std::filesystem::path& RequireFolder(const std::filesystem::path& folder) {
+std::filesystem::path RequireFolder(std::filesystem::path folder) {
   if (!std::filesystem::exists(folder) || std::filesystem::is_directory(folder)) return folder;
   throw Refusal("bad_path", fmt::format("The workspace {} is a file.", folder.string()),
                 "Give -w a folder. It is made if it does not exist.");

@@ -29,6 +29,7 @@ bool Page::Add(const Batch& batch, int64_t most) {
 Json RowObject(const Batch& batch, int64_t row, std::span<const Column> columns) {
   const arrow::ArrayVector& arrays = batch->columns();
   std::vector<Json::Member> members;
+  members.reserve(columns.size());
   for (size_t i = 0; i < columns.size(); ++i) {
     members.emplace_back(columns[i].name, CellJson(*arrays[i], row, columns[i].type));
   }

@@ -102,7 +102,7 @@ VersionName NameVersion(const Session& session, std::string_view dataset, const 
   return UntilLanded(workspace, [&]() -> std::optional<VersionName> {
     Transaction transaction(session, OpenStructured(workspace, dataset));
     const catalog::Entry entry = transaction.dataset().entry;
-    const VersionName named{name, OpenVersion(workspace, entry, at).standing().version};
+    VersionName named{name, OpenVersion(workspace, entry, at).standing().version};
     if (named.version.value == 0) throw NoSuchVersion(entry, "to name", "");
     if (const auto earlier = FindMarked(workspace, entry, {kNameMark, name})) {
       if (earlier->record.names->version == named.version) return named;

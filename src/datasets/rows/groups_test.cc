@@ -20,7 +20,7 @@ struct Entry {
 
 TEST(Groups, FindsTheSameGroupsInMemoryAndSpilled) {
   for (const size_t budget : {limits::kKiB, 64 * limits::kMiB}) {
-    std::mt19937_64 random(7);
+    std::mt19937_64 random(7);  // NOLINT(bugprone-random-generator-seed): it must repeat.
     Groups<Entry> groups(budget);
     std::map<uint64_t, std::vector<uint64_t>> expected;
     for (uint64_t number = 0; number < 10'000;) {

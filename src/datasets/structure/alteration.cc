@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/error.h"
 #include "base/names.h"
@@ -148,9 +149,9 @@ void AlterColumns(const Alteration& alteration, Structure& structure) {
   }
   for (const auto& [label, zone] : alteration.zones)
     Labelled(structure, label, "--zone").zone = zone;
-  for (auto label = alteration.order.rbegin(); label != alteration.order.rend(); ++label) {
+  for (const std::string& label : std::views::reverse(alteration.order)) {
     const auto column =
-        structure.columns.begin() + RequireColumn(structure.columns, *label, "--order");
+        structure.columns.begin() + RequireColumn(structure.columns, label, "--order");
     std::rotate(structure.columns.begin(), column, column + 1);
   }
 }

@@ -21,9 +21,24 @@ Outcome OutcomeOf(const Changeset& changeset, const CommitRecord& record, const 
           .verified = DescribeRules(dataset.structure())};
 }
 
+void ExplainCure(bool every_row_is_bad, Error& error) {
+  const bool skips_lines = std::ranges::contains(error.flags, "--skip-bad-lines");
+  const auto miscounts = [](const Problem& problem) { return problem.detail.contains(" cell"); };
+  if (error.flags.back() == "upsert") {
+    error.hint = "An append never changes a stored row. To update these rows, upsert them.";
+  } else if (skips_lines && every_row_is_bad) {
+    error.flags.clear();
+    error.hint = "No line fits the header. Correct it, or set --delimiter, --skip or --no-header.";
+  } else {
+    error.hint = fmt::format("Fix these rows, or add {}.", Join(error.flags, " "));
+    if (skips_lines && std::ranges::any_of(error.problems, miscounts)) {
+      error.hint += " --pad-short-lines keeps a line that has too few cells.";
+    }
+  }
+}
+
 // A guess never turns to text by itself, but a load can ask for that.
 void OfferText(const Write& write, Error& error) {
-  if (write.action != Action::kLoad || !error.flags.empty()) return;
   std::vector<std::string> names;
   for (const ProblemCount& count : error.counts) {
     const Column* column = Named(write.layout.structure.columns, count.column);
@@ -125,19 +140,10 @@ void Writer::RefuseBadRows() {
     error.hint = fmt::format(
         "Restore another version, or first loosen the rules with `varve alter {}`.", name);
   } else if (!error.flags.empty()) {
-    error.hint = error.flags.back() == "upsert"
-                     ? "An append never changes a stored row. To update these rows, upsert them."
-                     : fmt::format("Fix these rows, or add {}.", Join(error.flags, " "));
+    ExplainCure(rejections_.rows() == staged_.rows_read, error);
+  } else if (write_.action == Action::kLoad) {
+    OfferText(write_, error);
   }
-  if (rejections_.rows() == staged_.rows_read &&
-      std::ranges::contains(error.flags, "--skip-bad-lines")) {
-    error.flags.clear();
-    error.hint = "No line fits the header. Correct it, or set --delimiter, --skip or --no-header.";
-  }
-  if (std::ranges::contains(error.flags, "--skip-bad-lines")) {
-    error.hint += " --pad-short-lines keeps a line that has too few cells.";
-  }
-  OfferText(write_, error);
   throw std::move(error);
 }
 

@@ -56,23 +56,23 @@ std::string TextIn(std::string_view bytes, const std::optional<std::string>& sta
 class GatherTest : public testing::Test {
  protected:
   GatherTest() {
-    MakeFolders(root_ + "in/deep");
+    MakeFolders(root + "in/deep");
     for (const char* name : {"in/b.csv", "in/a.csv", "in/deep/c.csv", "in/.DS_Store", "in/_SUCCESS",
                              "x1.csv", "x[1].csv"}) {
-      File::Create(root_ + name).Write("a\n");
+      File::Create(root + name).Write("a\n");
     }
   }
 
   std::string Gathered(const std::string& path) const {
     std::vector<std::string> names;
-    for (const Input& input : GatherInputs(std::vector{root_ + path})) {
-      names.push_back(input.name.substr(root_.size()));
+    for (const Input& input : GatherInputs(std::vector{root + path})) {
+      names.push_back(input.name.substr(root.size()));
     }
     return Join(names, " ");
   }
 
-  ScratchFolder scratch_;
-  std::string root_ = scratch_.path().string() + "/";
+  ScratchFolder scratch;
+  std::string root = scratch.path().string() + "/";
 };
 
 TEST_F(GatherTest, FoldersAndGlobsGiveTheirDataFilesInOrder) {
@@ -87,12 +87,12 @@ TEST_F(GatherTest, RefusesWhatGivesNoFile) {
   EXPECT_THAT(OrRefusal([&] { return Gathered("*.json"); }), StartsWith("file_not_found"));
   EXPECT_THAT([&] { Gathered("in/a.cvs"); },
               testing::Throws<Error>(testing::Field(&Error::hint, HasSubstr("mean a.csv"))));
-  MakeFolders(root_ + "in/deep/_delta_log");
+  MakeFolders(root + "in/deep/_delta_log");
   EXPECT_THAT(OrRefusal([&] { return Gathered("in"); }), StartsWith("delta_table"));
 }
 
 TEST_F(GatherTest, APipeCanBeReadAgain) {
-  const std::string pipe = root_ + "pipe";
+  const std::string pipe = root + "pipe";
   ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
   const std::jthread writer([&] { File::Create(pipe).Write(std::string(200'000, 'x')); });
   const Input input = GatherInputs(std::vector{pipe}).front();

@@ -118,7 +118,7 @@ std::optional<std::string> GuessLegacyEncoding(std::string_view sample) {
       (western.letters.size() < kConvincingLetters || western.FitsOneOf(kWesternAlphabets))) {
     return kWestern;
   }
-  const std::string guess = AskUchardet(sample);
+  std::string guess = AskUchardet(sample);
   for (const std::string& encoding : {WindowsTwin(guess), guess}) {
     if (SpellsOneOf(kOtherAlphabets, sample, encoding)) return encoding;
   }

@@ -171,7 +171,7 @@ TEST(ColumnarSourceTest, Int96IsNeverRounded) {
 
 TEST(ColumnarSourceTest, DamageIsNeverTheMachinesFault) {
   const Array values = ArrayOf(arrow::list(arrow::utf8()), R"([["a", null], null, ["bc"]])");
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): it must repeat.
   for (const std::string& whole : {Parquet(values, 2), Ipc(values, false), Ipc(values, true)}) {
     EXPECT_THAT(Outcome(InputOf("f", whole.substr(0, whole.size() - 20))),
                 testing::ContainsRegex("^(damaged|truncated)_file"));

@@ -64,6 +64,7 @@ const arrow::DataType& Unwrapped(const arrow::DataType& type) {
     return Unwrapped(*static_cast<const arrow::DictionaryType&>(type).value_type());
   }
   if (type.id() == Id::RUN_END_ENCODED) return Unwrapped(*type.field(1)->type());
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a type outlives its arrays' use.
   if (type.id() != Id::EXTENSION || IsMeaningfulExtension(type)) return type;
   return Unwrapped(*static_cast<const arrow::ExtensionType&>(type).storage_type());
 }

@@ -107,7 +107,7 @@ const char* LossInNested(ForeignValue value, bool as_json) {
 }
 
 template <class Builder>
-void AppendTo(arrow::ArrayBuilder& builder, auto value) {
+void AppendTo(arrow::ArrayBuilder& builder, const auto& value) {
   Check(static_cast<Builder&>(builder).Append(value));
 }
 

@@ -126,7 +126,7 @@ TEST(Csv, Limits) {
 }
 
 TEST(Csv, TheSplitterCutsWhereTheReaderEndsARecord) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): it must repeat.
   for (int round = 0; round < 2000; ++round) {
     std::string text(random() % 80, ' ');
     for (char& c : text) c = "aaa,,\"\"\\ \n\r"[random() % 11];

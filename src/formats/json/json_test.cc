@@ -152,7 +152,7 @@ TEST(JsonSourceTest, RefusesWhatPassesALimit) {
 }
 
 TEST(JsonSourceTest, NoBufferOrBlockEndChangesARecord) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): it must repeat.
   std::string json;
   std::vector<std::string> expected;
   for (int row = 0; row < 30'000; ++row) {

@@ -146,7 +146,8 @@ bool TakeTime(MomentScanner& scanner, bool after_t, Moment& moment) {
   }
   scanner.TakeSpaces();
   clock.afternoon = scanner.TakeMeridiem();
-  if (!colons && !clock.afternoon && !(after_t && hour.count == 2)) return false;
+  const bool is_bare_hour = after_t && hour.count == 2;
+  if (!colons && !clock.afternoon && !is_bare_hour) return false;
   SetTime(clock, moment);
   moment.doubtful = !moment.date && hour.count == 1 && second.count == 0 && !clock.afternoon;
   return true;

@@ -168,7 +168,8 @@ bool HasDigitsOf(const Number& number, const char* printed, const char* end) {
   int matched = 0;
   for (; printed != end && *printed != 'e'; ++printed) {
     if (*printed == '.') continue;
-    if (matched == number.count || number.digits[matched++] != *printed) return false;
+    if (matched == number.count || number.digits[matched] != *printed) return false;
+    ++matched;
   }
   return matched == number.count;
 }

@@ -84,7 +84,9 @@ inline bool ReadPlainNumber(std::string_view text, char mark, PlainNumber& numbe
       return false;
     }
     const __m128i fraction = last_bytes(number.places);
-    digits = (digits & fraction) | (_mm_slli_si128(digits, 1) & ~fraction);
+    // One byte up. _mm_slli_si128 would do it, but does not compile in the unoptimised tests.
+    const __m128i carried = _mm_srli_epi64(_mm_unpacklo_epi64(_mm_setzero_si128(), digits), 56);
+    digits = (digits & fraction) | ((_mm_slli_epi64(digits, 8) | carried) & ~fraction);
     --number.digits;
   }
   const size_t whole = number.digits - number.places;

@@ -171,7 +171,7 @@ TEST(Values, TheOtherTypes) {
 }
 
 TEST(Values, WhatIsWrittenReadsBack) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): it must repeat.
   const auto expect_same = [](const std::string& text, const Type& type) {
     ASSERT_EQ(Read(text, {.type = type}, {}), text);
   };
@@ -197,7 +197,7 @@ TEST(Values, WhatIsWrittenReadsBack) {
 }
 
 TEST(Values, TheQuickReadersOfNumbersAgree) {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): it must repeat.
   for (int i = 0; i < 50'000; ++i) {
     std::string around(40, ' ');
     for (char& c : around) c = "012345678901234567890099.-:/\xB5"[random() % 29];
