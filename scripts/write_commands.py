@@ -27,9 +27,9 @@ class Entry:
 
 
 def read_help(program: str, *command: str) -> dict[str, list[Entry]]:
-    """The entries under each heading: POSITIONALS, OPTIONS and COMMANDS."""
+    """The entries under each heading: ARGUMENTS, OPTIONS and COMMANDS."""
     text = subprocess.check_output([program, *command, "--help"], text=True)
-    sections: dict[str, list[Entry]] = {"POSITIONALS": [], "OPTIONS": [], "COMMANDS": []}
+    sections: dict[str, list[Entry]] = {"ARGUMENTS": [], "OPTIONS": [], "COMMANDS": []}
     for heading, body in re.findall(r"^([A-Z]+):\n((?: .*\n)+)", text, re.MULTILINE):
         # An entry's further lines are indented to the column of meanings.
         for lines in re.split(r"\n(?! {20})", body.rstrip()):
@@ -57,14 +57,14 @@ def argument_table(entries: list[Entry]) -> str:
 def section(program: str, command: Entry, shared: list[Entry]) -> list[str]:
     found = read_help(program, command.usage)
     words = ["varve", command.usage]
-    for entry in found["POSITIONALS"]:
+    for entry in found["ARGUMENTS"]:
         words.append(spelled(entry.usage) if "REQUIRED" in entry.usage else f"[{entry.usage}]")
     words += [spelled(entry.usage) for entry in found["OPTIONS"] if "REQUIRED" in entry.usage]
     return [
         f"## {command.usage}\n",
         f"`{' '.join(words)}`\n",
         f"{command.meaning}\n",
-        argument_table([e for e in found["POSITIONALS"] + found["OPTIONS"] if e not in shared]),
+        argument_table([e for e in found["ARGUMENTS"] + found["OPTIONS"] if e not in shared]),
     ]
 
 
