@@ -31,7 +31,7 @@ test: build unit $(PYTHON_ENV)/.ready
 	$(PYTHON) -m pytest --numprocesses $(JOBS) tests
 
 # `make unit LAYERS=delta` builds and runs one layer's unit tests.
-LAYERS ?= $(sort $(notdir $(patsubst %/,%,$(dir $(wildcard src/*/*_test.cc)))))
+LAYERS ?= $(sort $(shell find src -name '*_test.cc' | cut -d/ -f2))
 unit: build/release/build.ninja
 	$(CMAKE) --build build/release --parallel $(JOBS) --target $(LAYERS:%=%_test)
 	set -e; for layer in $(LAYERS); do build/release/$${layer}_test --gtest_brief=1; done
