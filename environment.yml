@@ -30,6 +30,14 @@ dependencies:
   - zstd=1.5
   - libzip=1.12
   - pugixml=1.15
+  # The server and its clients
+  - cpp-httplib=0.43
+  - jwt-cpp=0.7
+  - libcurl=8
+  - libsodium=1.0.22
+  - openssl=3
+  - prometheus-cpp=1.3
+  - tomlplusplus=3.3
   # Catalog, command line and tests
   - libsqlite=3.54
   - cli11=2.7

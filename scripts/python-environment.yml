@@ -8,12 +8,18 @@ dependencies:
   - python=3.12
   - pip
   - pip:
+      - aiohttp==3.14.5
+      - cryptography==51.0.1
+      - datasette==0.65.7
       - deltalake==1.7.0
       - duckdb==2.0.1
+      - httpx==0.29.0
       - mypy==2.5.0
+      - oidc-provider-mock==0.3.4
       - openpyxl==3.1.5
       - polars==2.2.0
       - pyarrow==27.0.0
       - pytest==9.2.0
       - pytest-xdist==3.9.0
       - ruff==0.17.8
+      - schemathesis==4.32.5

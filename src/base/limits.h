@@ -32,4 +32,26 @@ constexpr size_t kSqlDepth = 500;
 constexpr int64_t kAnswerRows = 10'000;
 constexpr size_t kProblemsShown = 20;
 
+// People and what they write about datasets
+constexpr size_t kLabelBytes = 255;  // A name, an alias or a tag.
+constexpr size_t kDescriptionBytes = 64 * kKiB;
+constexpr size_t kTags = 100;
+constexpr size_t kAttributes = 100;
+constexpr size_t kCollectionDepth = 32;
+constexpr size_t kShortestPassword = 10;
+constexpr size_t kLongestPassword = 1'024;
+
+// A server
+constexpr size_t kInlineRows = 5'000;
+constexpr size_t kInlineBytes = 2 * kMiB;
+constexpr size_t kRequestBytes = kStructureBytes + kMiB;  // Of any other JSON request.
+constexpr size_t kAnswerBytes = 64 * kMiB;                // Of the rows in a JSON answer.
+constexpr size_t kWorkerMessageBytes = 256 * kMiB;        // Of a batch from a query's process.
+constexpr size_t kObjectPathBytes = 1'024;
+constexpr int64_t kPageItems = 1'000;
+constexpr int64_t kQueuedJobsPerUser = 1'000;
+constexpr int64_t kQueriesRemembered = 1'000;  // For each user.
+constexpr int kFailedSignInsPerName = 5;       // In a minute.
+constexpr int kFailedSignInsPerAddress = 30;
+
 }  // namespace varve::limits

@@ -18,7 +18,7 @@ struct ExportRequest {
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The dataset.", kPositional | kNeeded});
-    field(self.file, {"file", "The file to write.", kPositional | kNeeded | kLocalPath});
+    field(self.file, {"file", "The file to write.", kPositional | kNeeded | kLocalPath | kOutputPath});
     field(self.at, {"at", "A version, its name, or a moment; by default now.", 0, "VERSION"});
     field(self.format, {"format", "By default, what the file's extension says."});
     field(self.for_spreadsheet,

@@ -34,6 +34,8 @@ class Edit {
   Edit(Edit&&) noexcept;
   ~Edit();
 
+  const std::string& sql() const;
+
   // The table that it changes, in lowercase.
   const std::string& target() const;
 

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,37 @@
 
 namespace varve::engine {
 
+enum class Mask {
+  kNull,     // Null, of the column's type.
+  kPartial,  // Text: "****", then the value's last 4 characters if it has at least 8.
+  kHash,     // Text: a keyed hash in hexadecimal, so that equal values still join.
+};
+constexpr auto Spellings(Mask) { return Spelled("null", "partial", "hash"); }
+
+// By name for $name, and by "1", "2" and so on for $1 and ?. A string is bound like a quoted
+// literal, so it takes the type that its place in the query needs.
+using Parameters = std::map<std::string, Json, std::less<>>;
+
+// What an asker is kept from. No answer or error depends on anything that it withholds.
+struct Restriction {
+  std::vector<std::string> hidden;    // Columns that do not exist, except to `filters`.
+  std::map<std::string, Mask> masks;  // A null stays null.
+  std::string hash_key;
+
+  // SQL conditions on the stored values. A row exists only if all are true of it; one that fails
+  // on a row is false. One that does not bind is refused with `policy_unusable`, and no details.
+  std::vector<std::string> filters;
+  Parameters asker;  // For `filters`: text, or a list of texts. A name that it lacks is null.
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.hidden, {"hidden"});
+    field(self.masks, {"masks"});
+    field(self.hash_key, {"hash_key"});
+    field(self.filters, {"filters"});
+    field(self.asker, {"asker"});
+  }
+};
+
 // What a name in the query stands for.
 struct Binding {
   // A file may lack some of these, which are then null, and may hold more, which cannot be read.
@@ -18,13 +50,10 @@ struct Binding {
   // called `_extra`.
   Columns columns;
   std::vector<std::string> parquet_paths;  // Read in this order. There may be none.
+  std::optional<Restriction> restriction;
 };
 
 using Bindings = std::map<std::string, Binding, std::less<>>;
-
-// By name for $name, and by "1", "2" and so on for $1 and ?. A string is bound like a quoted
-// literal, so it takes the type that its place in the query needs.
-using Parameters = std::map<std::string, Json, std::less<>>;
 
 // A running query.
 class Answer {
@@ -52,6 +81,11 @@ class Select {
   // The tables that it reads, apart from its own CTEs: in lowercase, each once, in order of use.
   const std::vector<std::string>& tables() const;
 
+  const std::string& sql() const;
+
+  // False if it uses the time or randomness, so that the same rows may give another answer.
+  bool is_repeatable() const;
+
   // Needs a binding for each of tables(). Refuses an unknown column with `unknown_column` and a
   // suggestion, and a missing or unused parameter with `bad_parameter`. No message shows a path.
   std::unique_ptr<Answer> Run(const Bindings& bindings, const Parameters& parameters) const;
@@ -60,5 +94,8 @@ class Select {
   struct Parsed;
   std::unique_ptr<Parsed> parsed_;
 };
+
+// Refuses, as Select does, what is not one repeatable condition on these columns alone.
+void CheckFilter(std::string_view condition, const Columns& columns);
 
 }  // namespace varve::engine

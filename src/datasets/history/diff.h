@@ -34,7 +34,7 @@ struct DiffRequest {
     field(self.limit, {"limit", "How many changed rows to show; by default 100."});
     field(self.offset, {"offset", "How many to pass over first."});
     field(self.output,
-          {"output", "Save every changed row here, marked in `_change`.", kLocalPath, "FILE"});
+          {"output", "Save every changed row here, marked in `_change`.", kLocalPath | kOutputPath, "FILE"});
     field(self.for_spreadsheet,
           {"for_spreadsheet", "In CSV, keep text that looks like a formula from being run."});
   }

@@ -25,7 +25,7 @@ struct WriteOptions {
     field(self.dry_run, {"dry_run", "Give the whole answer, and write nothing."});
     field(self.if_version, {"if_version", "Refuse unless the dataset is at this version."});
     field(self.rejects,
-          {"rejects", "Save each bad row here, with its reason.", kLocalPath, "FILE"});
+          {"rejects", "Save each bad row here, with its reason.", kLocalPath | kOutputPath, "FILE"});
   }
 };
 
