@@ -109,6 +109,7 @@ Edit::Edit(std::string_view sql) : parsed_(std::make_unique<Parsed>(PlanEdit(sql
 Edit::Edit(Edit&&) noexcept = default;
 Edit::~Edit() = default;
 
+const std::string& Edit::sql() const { return parsed_->plan.statement.sql; }
 const std::string& Edit::target() const { return parsed_->plan.target; }
 const std::vector<std::string>& Edit::tables() const { return parsed_->plan.tables; }
 

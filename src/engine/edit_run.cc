@@ -63,6 +63,12 @@ EditRun::EditRun(const EditPlan& plan, const Bindings& bindings, const Parameter
       step_(step),
       instance_(std::make_shared<Instance>(plan.statement, plan.tables, bindings, parameters)),
       target_(bindings.at(plan.target)) {
+  if (target_.restriction) {
+    throw Refusal(
+        "forbidden",
+        fmt::format("{} cannot be changed by someone under its data policy.", plan.target),
+        "Ask an admin to make the change, or to lift the policy.");
+  }
   instance_->Define(PlacedTarget(), PlacedScanOf(target_));
 }
 

@@ -133,6 +133,8 @@ Error Explain(const Fault& fault, const FaultContext& context) {
     case Fault::kMemory:
       return MachineFailure("out_of_memory", "The query needs more memory than it may use.",
                             "Read fewer rows or columns, or make fewer groups.");
+    case Fault::kPolicy:
+      return PolicyUnusable();
     case Fault::kFile:
     case Fault::kInternal:
       break;
@@ -158,6 +160,11 @@ Error UnknownColumn(std::string_view name, std::optional<size_t> position,
                  fmt::format("There is no column {}{}.", Shorten(WithoutPrivateMarks(name)),
                              Where(context.sql, position)),
                  std::move(hint));
+}
+
+Error PolicyUnusable() {
+  return Refusal("policy_unusable", "A data policy on what the query reads cannot be applied.",
+                 "Ask an admin to check the dataset's policies against its columns.");
 }
 
 Error TooIntricate() {

@@ -11,7 +11,7 @@
 namespace varve::engine {
 
 struct Fault {
-  enum Kind { kSyntax, kMeaning, kValue, kFile, kMemory, kInternal };
+  enum Kind { kSyntax, kMeaning, kValue, kFile, kMemory, kPolicy, kInternal };
 
   Kind kind = kInternal;
   std::string message;
@@ -31,6 +31,9 @@ Error Explain(const Fault& fault, const FaultContext& context);
 
 Error UnknownColumn(std::string_view name, std::optional<size_t> position,
                     const FaultContext& context);
+
+// Says nothing of the policy, which the asker may not read.
+Error PolicyUnusable();
 
 // Each is `sql_too_deep`.
 Error TooDeep();

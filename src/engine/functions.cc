@@ -102,6 +102,14 @@ constexpr std::string_view kRepeating =
     " array_pop_back fmod json_group_array json_group_object map_contains_entry nullif round_even"
     " roundbankers split_part wavg weighted_avg ";
 
+constexpr std::string_view kVarying =
+    " current_date current_localtime current_localtimestamp gen_random_uuid get_current_time"
+    " get_current_timestamp now random reservoir_quantile today transaction_timestamp uuid uuidv4"
+    " uuidv7 ";
+
+constexpr std::string_view kClockWords =
+    " current_date current_time current_timestamp localtime localtimestamp ";
+
 constexpr std::array<std::pair<std::string_view, FunctionKind>, 5> kLists = {{
     {kOperators, FunctionKind::kScalar},
     {kScalars, FunctionKind::kScalar},
@@ -130,6 +138,13 @@ std::vector<std::string> FunctionNames() {
 }
 
 bool RepeatsArguments(std::string_view name) { return Holds(kRepeating, name); }
+
+// With one argument, age counts up to today.
+bool Varies(std::string_view name, size_t arguments) {
+  return Holds(kVarying, name) || (EqualIgnoringCase(name, "age") && arguments == 1);
+}
+
+bool IsClockWord(std::string_view name) { return Holds(kClockWords, name); }
 
 bool IsTableFunction(std::string_view name) { return Holds(kTables, name); }
 

@@ -22,6 +22,12 @@ std::vector<std::string> FunctionNames();
 // Whether DuckDB plans several copies of an argument, so that nested calls multiply.
 bool RepeatsArguments(std::string_view name);
 
+// Whether a call with this many arguments uses the time or randomness.
+bool Varies(std::string_view name, size_t arguments);
+
+// Whether DuckDB reads the time for a name that it parses as a column's, as current_timestamp.
+bool IsClockWord(std::string_view name);
+
 // For calls in FROM.
 bool IsTableFunction(std::string_view name);
 std::vector<std::string> TableFunctionNames();

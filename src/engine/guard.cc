@@ -100,6 +100,7 @@ void Guard::VisitQuery(Query& query) {
   EnterCtes(query->cte_map);
   if (query->type == QueryNodeType::SELECT_NODE) {
     NameComputedColumns(query->Cast<duckdb::SelectNode>(), statement_);
+    if (query->Cast<duckdb::SelectNode>().sample) is_repeatable_ = false;
   }
   WalkBody(*query);
   ctes_in_scope_.resize(outer_ctes);
@@ -137,6 +138,7 @@ void Guard::VisitCte(Query& query, const Cte& cte) {
 }
 
 void Guard::VisitTable(Table& table) {
+  if (table->sample) is_repeatable_ = false;
   if (table->type == TableReferenceType::BASE_TABLE) {
     CheckName(table->Cast<duckdb::BaseTableRef>());
   } else if (table->type == TableReferenceType::JOIN) {
@@ -198,6 +200,7 @@ void Guard::VisitExpression(Expression& expression) {
     case ExpressionClass::WINDOW: {
       auto& window = expression->Cast<duckdb::WindowExpression>();
       CheckFunction(window.function_name, location);
+      if (Varies(window.function_name, window.children.size())) is_repeatable_ = false;
       if (!window.schema.empty()) throw NotAllowed("A dot", location, "Write f(x) OVER (...).");
       break;
     }
@@ -205,6 +208,7 @@ void Guard::VisitExpression(Expression& expression) {
       const auto& parts = expression->Cast<duckdb::ColumnRefExpression>().column_names;
       if (parts.size() > limits::kSqlDepth) throw TooDeep();
       for (const std::string& part : parts) CheckPublic(part, location);
+      if (IsClockWord(parts.back())) is_repeatable_ = false;
       break;
     }
     case ExpressionClass::DEFAULT:
@@ -231,6 +235,7 @@ void Guard::CheckCall(duckdb::FunctionExpression& call) {
     call.schema.clear();
   }
   call.catalog.clear();
+  if (Varies(call.function_name, call.children.size())) is_repeatable_ = false;
 }
 
 void Guard::CheckFunction(const std::string& name, duckdb::optional_idx location) const {

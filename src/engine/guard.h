@@ -36,6 +36,9 @@ class Guard : public TreeVisitor {
   // The datasets met so far, each once.
   const std::vector<std::string>& tables() const { return tables_; }
 
+  // Whether nothing met so far uses the time or randomness.
+  bool is_repeatable() const { return is_repeatable_; }
+
  private:
   using Cte = std::pair<std::string, std::string>;  // As written, and private.
 
@@ -50,6 +53,7 @@ class Guard : public TreeVisitor {
   std::vector<Cte> ctes_in_scope_;
   size_t ctes_met_ = 0;
   std::vector<std::string> tables_;
+  bool is_repeatable_ = true;
   size_t repeats_ = 1;  // How often the expression in hand will be planned.
   size_t planned_ = 0;
 };

@@ -1,7 +1,9 @@
 #include "engine/instance.h"
 
 #include <fmt/format.h>
+#include <sys/resource.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <deque>
 #include <duckdb/common/local_file_system.hpp>
@@ -19,6 +21,7 @@
 #include "base/text.h"
 #include "engine/parameters.h"
 #include "engine/resolve.h"
+#include "engine/restriction.h"
 #include "engine/result_column.h"
 #include "engine/sql_text.h"
 
@@ -30,6 +33,9 @@ using Chunk = duckdb::unique_ptr<duckdb::DataChunk>;
 // A batch ends once it has reached either.
 constexpr size_t kBatchRows = 32'768;
 constexpr size_t kBatchBytes = size_t{64} << 20U;
+
+// Each thread has a stack, and buffers that cannot spill.
+constexpr size_t kBytesPerThread = size_t{256} << 20U;
 
 // Takes a path as it is written, never as a pattern, and keeps spilled rows from other users.
 class ExactFileSystem : public duckdb::LocalFileSystem {
@@ -69,6 +75,16 @@ auto Explained(const FaultContext& context, Work work) {
   }
 }
 
+// DuckDB gets half of what the machine or this process's cap allows, since its limit is not hard
+// and whoever takes the rows needs memory too.
+void FitToMemory(duckdb::DBConfig& config) {
+  size_t bytes = duckdb::DBConfig::GetSystemAvailableMemory(*config.file_system);
+  if (rlimit cap{}; getrlimit(RLIMIT_DATA, &cap) == 0) bytes = std::min(bytes, cap.rlim_cur);
+  config.options.maximum_memory = bytes / 2;
+  config.options.maximum_threads = std::clamp<size_t>(
+      bytes / kBytesPerThread, 1, duckdb::DBConfig::GetSystemMaxThreads(*config.file_system));
+}
+
 std::unique_ptr<duckdb::Connection> Connect(const FaultContext& context) {
   duckdb::DBConfig config;
   config.file_system =
@@ -79,8 +95,7 @@ std::unique_ptr<duckdb::Connection> Connect(const FaultContext& context) {
   options.autoinstall_known_extensions = false;
   options.enable_external_file_cache = false;
   options.temporary_directory = context.spill_folder;
-  // Half, since the limit is not hard and whoever takes the rows needs memory too.
-  options.maximum_memory = duckdb::DBConfig::GetSystemAvailableMemory(*config.file_system) / 2;
+  FitToMemory(config);
   config.AddAllowedDirectory(context.spill_folder);
   for (const auto& [path, table] : context.table_of_path) config.AddAllowedPath(path);
 
@@ -177,12 +192,19 @@ Instance::Instance(const Statement& statement, std::span<const std::string> tabl
       throw Refusal("unknown_dataset", fmt::format("There is no dataset {}.", Shorten(table)),
                     "`varve list` names the datasets.");
     }
-    Define(table, ScanOf(binding->second));
     for (const std::string& path : binding->second.parquet_paths) {
       context_.table_of_path.emplace(path, table);
     }
   }
-  connection_ = Explained(context_, [this] { return Connect(context_); });
+  Explained(context_, [&] {
+    connection_ = Connect(context_);
+    for (const std::string& table : tables) {
+      const Binding& binding = bindings.at(table);
+      Define(table, binding.restriction
+                        ? RestrictedScanOf(*connection_->context->db, table, binding)
+                        : ScanOf(binding));
+    }
+  });
 }
 
 // Work that runs ahead of the reader stops at once.
@@ -192,11 +214,9 @@ void Instance::Define(const std::string& name, Relation relation) {
   relations_[name] = std::move(relation);
 }
 
-duckdb::unique_ptr<duckdb::SQLStatement> Instance::Resolved(Query query) {
+duckdb::unique_ptr<duckdb::SelectStatement> Instance::Resolved(Query query) {
   Resolve(query, relations_, parameters_, context_);
-  auto select = duckdb::make_uniq<duckdb::SelectStatement>();
-  select->node = std::move(query);
-  return select;
+  return AsStatement(std::move(query));
 }
 
 std::unique_ptr<Answer> Instance::Stream(Query query) {
@@ -210,8 +230,7 @@ Relation Instance::Keep(const std::string& name, Query query) {
   return Explained(context_, [&] {
     auto table = duckdb::make_uniq<duckdb::CreateTableInfo>(TEMP_CATALOG, DEFAULT_SCHEMA, name);
     table->temporary = true;
-    table->query = duckdb::unique_ptr_cast<duckdb::SQLStatement, duckdb::SelectStatement>(
-        Resolved(std::move(query)));
+    table->query = Resolved(std::move(query));
     auto create = duckdb::make_uniq<duckdb::CreateStatement>();
     create->info = std::move(table);
     Succeeded(connection_->Query(std::move(create)));

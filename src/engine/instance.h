@@ -42,7 +42,7 @@ class Instance : public std::enable_shared_from_this<Instance> {
  private:
   class Rows;
 
-  duckdb::unique_ptr<duckdb::SQLStatement> Resolved(Query query);
+  duckdb::unique_ptr<duckdb::SelectStatement> Resolved(Query query);
 
   Parameters parameters_;
   Relations relations_;

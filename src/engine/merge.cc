@@ -86,7 +86,8 @@ class Merger {
 
   bool HidesExtra(const std::string& table) const {
     const Relations& relations = run_.instance().relations();
-    return relations.contains(table) && !relations.at(table).hidden.empty();
+    return relations.contains(table) &&
+           std::ranges::contains(relations.at(table).hidden, kExtraColumn, &Relation::Field::name);
   }
 
   // `rows` gives the keys; this adds the number of the first clause that applies.

@@ -55,19 +55,6 @@ std::string Decoded(const std::string& value, const Type& type) {
   return item == "item" ? value : fmt::format("list_transform({}, lambda item: {})", value, item);
 }
 
-// Given a schema, DuckDB opens no file while planning, and would order joins blindly.
-uintmax_t EstimatedRows(const Binding& binding) {
-  uintmax_t bytes = 0;
-  for (const std::string& path : binding.parquet_paths) {
-    std::error_code error;
-    const uintmax_t size = std::filesystem::file_size(path, error);
-    if (!error) bytes += size;
-  }
-  return 1 + bytes / (kBytesPerValue * std::max<size_t>(binding.columns.size(), 1));
-}
-
-// Each column is read under a private name, which leaves `file_index` and `file_row_number` to
-// mean DuckDB's own even where a dataset has such a column.
 std::string ReadParquet(const Binding& binding) {
   std::vector<std::string> paths;
   paths.reserve(binding.parquet_paths.size());
@@ -76,7 +63,7 @@ std::string ReadParquet(const Binding& binding) {
   schema.reserve(binding.columns.size());
   for (const Column& column : binding.columns) {
     schema.push_back(fmt::format("{}: {{name: {}, type: '{}', default_value: NULL}}",
-                                 QuoteText(column.name), QuoteText(PrivateName(column.name)),
+                                 QuoteText(column.name), QuoteText(StoredName(column)),
                                  StoredType(column.type)));
   }
   // Footers leave NaN out of their bounds, so without can_have_nan a filter would skip such rows.
@@ -88,17 +75,43 @@ std::string ReadParquet(const Binding& binding) {
 
 }  // namespace
 
-Relation ScanOf(const Binding& binding) {
-  const bool empty = binding.parquet_paths.empty();
-  Relation scan;
-  scan.from =
-      empty ? "(SELECT 0 AS file_index, 0 AS file_row_number LIMIT 0)" : ReadParquet(binding);
+void Relation::Add(const std::string& name, std::string sql) {
+  (name == kExtraColumn ? hidden : shown).push_back({name, std::move(sql)});
+}
+
+std::string StoredRows(const Binding& binding) {
+  if (!binding.parquet_paths.empty()) return ReadParquet(binding);
+  std::vector<std::string> columns = {"0 AS file_index", "0 AS file_row_number"};
   for (const Column& column : binding.columns) {
-    const std::string stored =
-        empty ? "NULL::" + StoredType(column.type) : QuoteName(PrivateName(column.name));
-    (column.name == kExtraColumn ? scan.hidden : scan.shown)
-        .push_back({column.name, Decoded(stored, column.type)});
+    columns.push_back(
+        fmt::format("NULL::{} AS {}", StoredType(column.type), QuoteName(StoredName(column))));
   }
+  return fmt::format("(SELECT {} LIMIT 0)", Join(columns));
+}
+
+// A private name leaves `file_index` and `file_row_number` to mean DuckDB's own, even where a
+// dataset has such a column.
+std::string StoredName(const Column& column) { return PrivateName(column.name); }
+
+uintmax_t EstimatedRows(const Binding& binding) {
+  uintmax_t bytes = 0;
+  for (const std::string& path : binding.parquet_paths) {
+    std::error_code error;
+    const uintmax_t size = std::filesystem::file_size(path, error);
+    if (!error) bytes += size;
+  }
+  return 1 + bytes / (kBytesPerValue * std::max<size_t>(binding.columns.size(), 1));
+}
+
+std::string ValueOf(const Column& column) {
+  return Decoded(QuoteName(StoredName(column)), column.type);
+}
+
+std::string NullOf(const Type& type) { return Decoded("NULL::" + StoredType(type), type); }
+
+Relation ScanOf(const Binding& binding) {
+  Relation scan{.from = StoredRows(binding)};
+  for (const Column& column : binding.columns) scan.Add(column.name, ValueOf(column));
   return scan;
 }
 

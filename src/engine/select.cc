@@ -12,6 +12,7 @@ namespace varve::engine {
 struct Select::Parsed {
   Statement statement;
   std::vector<std::string> tables;
+  bool is_repeatable = false;
 
   Query& query() const { return statement.tree->Cast<duckdb::SelectStatement>().node; }
 };
@@ -24,12 +25,15 @@ Select::Select(std::string_view sql) : parsed_(std::make_unique<Parsed>(Parse(sq
   Guard guard(statement);
   guard.VisitQuery(parsed_->query());
   parsed_->tables = guard.tables();
+  parsed_->is_repeatable = guard.is_repeatable();
 }
 
 Select::Select(Select&&) noexcept = default;
 Select::~Select() = default;
 
 const std::vector<std::string>& Select::tables() const { return parsed_->tables; }
+const std::string& Select::sql() const { return parsed_->statement.sql; }
+bool Select::is_repeatable() const { return parsed_->is_repeatable; }
 
 std::unique_ptr<Answer> Select::Run(const Bindings& bindings, const Parameters& parameters) const {
   return std::make_shared<Instance>(parsed_->statement, parsed_->tables, bindings, parameters)

@@ -23,6 +23,9 @@ std::string WithoutPrivateMarks(std::string_view text);
 
 constexpr bool StartsCharacter(char utf8_byte) { return (utf8_byte & 0xC0) != 0x80; }
 
+// Makes a statement of a lone condition. Where() counts from its end.
+constexpr std::string_view kBeforeCondition = "SELECT /*\x1f*/ 1 WHERE ";
+
 // " at line 2, column 7" for this byte of the SQL, or nothing.
 std::string Where(std::string_view sql, std::optional<size_t> position);
 

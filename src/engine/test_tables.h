@@ -86,6 +86,10 @@ class TestTables : public testing::Test {
     return OrRefusal([&] { return Show(*Select(sql).Run(bindings_, parameters)); });
   }
 
+  void Restrict(const std::string& table, std::optional<Restriction> restriction) {
+    bindings_.at(table).restriction = std::move(restriction);
+  }
+
   const ScratchFolder& scratch() const { return scratch_; }
   const Bindings& bindings() const { return bindings_; }
 

@@ -58,6 +58,8 @@ Fault::Kind KindOf(ExceptionType type) {
       return Fault::kFile;
     case ExceptionType::OUT_OF_MEMORY:
       return Fault::kMemory;
+    case ExceptionType::CONSTRAINT:  // No table has one, so only the barrier throws this.
+      return Fault::kPolicy;
     case ExceptionType::FATAL:
     case ExceptionType::INTERNAL:
       return Fault::kInternal;
@@ -98,9 +100,13 @@ Table Joined(Table left, Table right, const std::vector<std::string>& using_colu
 }
 
 Table Subquery(Query query, std::string alias) {
+  return duckdb::make_uniq<duckdb::SubqueryRef>(AsStatement(std::move(query)), std::move(alias));
+}
+
+duckdb::unique_ptr<duckdb::SelectStatement> AsStatement(Query query) {
   auto statement = duckdb::make_uniq<duckdb::SelectStatement>();
   statement->node = std::move(query);
-  return duckdb::make_uniq<duckdb::SubqueryRef>(std::move(statement), std::move(alias));
+  return statement;
 }
 
 std::vector<const duckdb::ParsedExpression*> Operands(const duckdb::ParsedExpression& expression) {

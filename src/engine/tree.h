@@ -15,6 +15,7 @@ class ErrorData;
 class ParsedExpression;
 class QueryNode;
 class SelectNode;
+class SelectStatement;
 class SQLStatement;
 class TableRef;
 }  // namespace duckdb
@@ -32,6 +33,7 @@ Expression OwnExpression(const std::string& sql);
 
 Table NamedTable(std::string name, std::string alias);
 Table Subquery(Query query, std::string alias);
+duckdb::unique_ptr<duckdb::SelectStatement> AsStatement(Query query);
 
 // Every pair of rows that agrees in these columns. With no `left`, just `right`.
 Table Joined(Table left, Table right, const std::vector<std::string>& using_columns = {});
