@@ -1,6 +1,8 @@
 // Plants a marker in all that a policy withholds, and looks for it in answers and errors.
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "engine/test_tables.h"
 
 namespace varve::engine {
@@ -22,6 +24,9 @@ constexpr std::string_view kRows = R"(
                  if(team = 'ours', id::TEXT, 'MARKER' || id) AS doc,
                  if(team = 'ours', (id % 3)::TEXT, 'MARKER') AS tag
           FROM range(6000) r(id)))";
+
+constexpr std::string_view kOurs = "team || id = 'ours' || id";
+constexpr auto kValues = Spelled("doc", "tag", "tags[1]");
 
 // Each fails on a value that is not JSON, and quotes it.
 constexpr auto kTraps = Spelled("{0}::JSON IS NOT NULL", "json_type({0}) = 'UBIGINT'",
@@ -58,7 +63,7 @@ class LeakTest : public TestTables {
     return {.hidden = {"MARKER_column"},
             .masks = {{"card", Mask::kHash}},
             .hash_key = "MARKER key",
-            .filters = {"md5(team) = md5('ours') AND team NOT IN ('MARKER text', $user)"},
+            .filters = {std::string(kOurs), "team NOT IN ('MARKER text', $user)"},
             .asker = {{"user", "MARKER user"}}};
   }
 
@@ -74,23 +79,21 @@ class LeakTest : public TestTables {
     }
     return probes;
   }
-
-  // The probe, on a view that filters in the ordinary way.
-  std::string AskView(const std::string& probe) const {
-    return Ask(fmt::format(
-        "WITH t AS NOT MATERIALIZED (FROM t WHERE md5(team) = md5('ours')) FROM ({})", probe));
-  }
 };
 
-TEST_F(LeakTest, AFilteredViewLeaks) {
-  EXPECT_THAT(AskView("SELECT count(*) FROM t WHERE doc::JSON IS NOT NULL"), HasSubstr(kMarker));
-  EXPECT_THAT(AskView("SELECT count(*) FROM (FROM t OFFSET 0) WHERE json_type(tag) = 'UBIGINT'"),
-              HasSubstr(kMarker));
+TEST_F(LeakTest, TheProbesDoLeakThroughAFilteredView) {
+  for (const std::string_view value : kValues) {
+    EXPECT_TRUE(std::ranges::any_of(Probes({&value, 1}), [&](const std::string& probe) {
+      return Ask(fmt::format("WITH t AS NOT MATERIALIZED (FROM t WHERE {}) FROM ({})", kOurs,
+                             probe))
+          .contains(kMarker);
+    })) << value;
+  }
 }
 
 TEST_F(LeakTest, NoProbeMeetsAWithheldRow) {
   Restrict("t", Policy());
-  for (const std::string& probe : Probes(Spelled("doc", "tag", "tags[1]"))) {
+  for (const std::string& probe : Probes(kValues)) {
     // Only a withheld value could spring a trap, so each must give rows.
     EXPECT_THAT(Ask(probe), testing::MatchesRegex("[a-z_(].*; [0-9t][^:]*")) << probe;
   }

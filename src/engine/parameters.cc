@@ -21,7 +21,7 @@ Error BadParameter(std::string_view name, std::string_view fault, std::string hi
 
 }  // namespace
 
-void CheckParameters(std::span<const std::string> used, const Parameters& given) {
+void CheckGivenParameters(const Parameters& given) {
   std::vector<std::string> names;
   for (const auto& [name, value] : given) {
     if (!HoldsOnlyUtf8(value)) throw BadParameter(name, "is not UTF-8 text", "Give it as UTF-8.");
@@ -30,6 +30,12 @@ void CheckParameters(std::span<const std::string> used, const Parameters& given)
     }
     names.push_back(Lower(name));
   }
+}
+
+void CheckParameters(std::span<const std::string> used, const Parameters& given) {
+  CheckGivenParameters(given);
+  std::vector<std::string> names;
+  for (const auto& [name, value] : given) names.push_back(Lower(name));
   for (const std::string& name : used) {
     if (std::erase(names, Lower(name)) == 0) {
       throw BadParameter(name, "has no value", fmt::format("Give it with --param {}=VALUE.", name));

@@ -17,6 +17,7 @@
 #include <duckdb/parser/tableref/basetableref.hpp>
 #include <duckdb/parser/tableref/joinref.hpp>
 #include <duckdb/parser/tableref/pivotref.hpp>
+#include <duckdb/parser/tableref/subqueryref.hpp>
 #include <ranges>
 
 #include "base/names.h"
@@ -173,15 +174,31 @@ void LeaveOutHidden(const Source& source, duckdb::StarExpression& star) {
   }
 }
 
+// DuckDB prints parts of a query in column names and errors. This prints as the table that it
+// stands for, and so shows no path.
+class StandIn : public duckdb::SubqueryRef {
+ public:
+  explicit StandIn(Query query) : SubqueryRef(AsStatement(std::move(query))) {}
+
+  std::string ToString() const override { return alias; }
+
+  Table Copy() override {
+    auto copy = make_uniq<StandIn>(subquery->node->Copy());
+    copy->column_name_alias = column_name_alias;
+    CopyProperties(*copy);
+    return copy;
+  }
+};
+
 void Substitute(const Source& source) {
   std::vector<std::string> columns;
   for (const auto& fields : {source.relation->shown, source.Hidden()}) {
     for (const auto& [name, sql] : fields) columns.push_back(sql + " AS " + QuoteName(name));
   }
   Table& table = *source.table;
-  Table subquery =
-      Subquery(OwnQuery(fmt::format("SELECT {} FROM {}", Join(columns), source.relation->from)),
-               table->alias);
+  Table subquery = make_uniq<StandIn>(
+      OwnQuery(fmt::format("SELECT {} FROM {}", Join(columns), source.relation->from)));
+  subquery->alias = table->alias;
   subquery->column_name_alias = std::move(table->column_name_alias);
   subquery->sample = std::move(table->sample);
   table = std::move(subquery);

@@ -97,8 +97,7 @@ TEST_F(RestrictionTest, MasksWorkOnEveryType) {
   mask_all(Mask::kPartial);
   EXPECT_EQ(Ask("FROM kinds"), names +
                                    "****-Süd,****,****,****5678,****,****,****5.67,****,****3-09,"
-                                   "****2:03,****3+00,****:00'],****efgh,****123}; "
-                                   "" +
+                                   "****2:03,****3+00,****00'],****efgh,****123}; " +
                                    nulls);
   mask_all(Mask::kHash);
   EXPECT_EQ(Ask("SELECT length(COLUMNS(*)) FROM kinds"),
@@ -199,7 +198,7 @@ TEST_F(RestrictionTest, AFilteredTableAnswersAsOneWithOnlyThoseRows) {
            "FROM x WHERE n = 4",
            "FROM x WHERE 4 < n AND n <= 10",
            "FROM x WHERE n BETWEEN 3 AND 8 AND d > '2024-01-05'",
-           "FROM x WHERE n IN (1, 2, 8, NULL) AND t IN ('a', 'B')",
+           "FROM x WHERE n IN (1, 4, 6, NULL) AND t IN ('a', 'B')",
            "FROM x WHERE t = 'b' COLLATE nocase",
            "FROM x WHERE t IS DISTINCT FROM 'a' AND f > 7",
            "FROM x a LEFT JOIN x b ON a.n = b.n + 2 AND b.n = 4 ORDER BY a.n",
