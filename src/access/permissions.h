@@ -31,7 +31,11 @@ class Permissions {
  public:
   constexpr Permissions() = default;
   constexpr Permissions(std::initializer_list<Permission> permissions) {
-    for (const Permission permission : permissions) bits_ |= 1U << static_cast<unsigned>(permission);
+    for (const Permission permission : permissions)
+      bits_ |= 1U << static_cast<unsigned>(permission);
+  }
+  explicit Permissions(const std::vector<Permission>& permissions) {
+    for (const Permission permission : permissions) *this = *this | Permissions{permission};
   }
   static constexpr Permissions All() { return Of((1U << Spellings(Permission{}).size()) - 1); }
 

@@ -13,7 +13,8 @@ Principal FolderOwner() {
   std::array<char, 4096> strings{};
   getpwuid_r(geteuid(), &entry, strings.data(), strings.size(), &found);
   // A container may run under a user id that has no name.
-  return {.name = found != nullptr ? found->pw_name : "user " + std::to_string(geteuid())};
+  return {.name = found != nullptr ? found->pw_name : "user " + std::to_string(geteuid()),
+          .identity = {.means = Means::kFolder}};
 }
 
 }  // namespace varve::access

@@ -11,9 +11,19 @@
 namespace varve::access {
 
 // How someone has shown who they are.
-enum class Means { kNone, kFolder, kSession, kPersonal, kAssistant, kPush, kUploadLink };
+enum class Means {
+  kNone,
+  kFolder,
+  kSession,
+  kPersonal,
+  kAssistant,
+  kPush,
+  kUploadLink,
+  kInvitation
+};
 constexpr auto Spellings(Means) {
-  return Spelled("none", "folder", "session", "personal", "assistant", "push", "upload_link");
+  return Spelled("none", "folder", "session", "personal", "assistant", "push", "upload_link",
+                 "invitation");
 }
 
 // What a job keeps of its principal. The rights are looked up again when it runs.
@@ -34,6 +44,7 @@ struct Identity {
 // As it is made, it is nobody. access/rights.h says what one may do.
 struct Principal {
   std::string name;  // As history shows it.
+  std::string user_name;
   Identity identity;
   std::string csrf_token;  // Of a session.
   std::vector<std::string> groups;
@@ -43,6 +54,11 @@ struct Principal {
   // inherits from those above it.
   std::map<std::string, Permissions> granted;
   std::set<std::string> under_policy;  // Ids of datasets.
+
+  bool Is(Means means) const { return identity.means == means; }
+
+  // Whether it stands for a script or a stranger, and reaches only `dataset_ids`.
+  bool OnlyPushes() const { return Is(Means::kPush) || Is(Means::kUploadLink); }
 };
 
 // Whoever can open a workspace's folder is its owner, holds every permission, and is recorded by

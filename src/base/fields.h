@@ -28,7 +28,7 @@ enum FieldTrait : unsigned {
   kLocalPath = 1U << 4U,   // Names a file on the caller's machine.
   kFromFile = 1U << 5U,    // On the command line, the name of a JSON file that holds the value.
   kOutputPath = 1U << 6U,  // With kLocalPath: the file is written, not read.
-  kPrivate = 1U << 7U,  // May hold a secret or a cell's value, so no log keeps it.
+  kPrivate = 1U << 7U,     // May hold a secret or a cell's value, so no log keeps it.
 };
 
 struct FieldInfo {

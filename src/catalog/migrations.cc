@@ -59,6 +59,159 @@ constexpr auto kSteps = Spelled(R"sql(
     PRIMARY KEY (subject_id, number)
   );
   CREATE UNIQUE INDEX waiting_proposals ON proposals (subject_id) WHERE state = 'waiting'
+)sql",
+                                R"sql(
+  ALTER TABLE names ADD COLUMN dataset_kind TEXT NOT NULL DEFAULT 'delta';
+  ALTER TABLE names ADD COLUMN collection_id TEXT NOT NULL DEFAULT '';
+  CREATE INDEX filed_names ON names (collection_id);
+
+  CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+  CREATE TABLE collections (
+    id TEXT PRIMARY KEY,
+    parent_id TEXT NOT NULL,
+    name TEXT NOT NULL,
+    description TEXT NOT NULL,
+    author TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    UNIQUE (parent_id, name)
+  );
+
+  CREATE TABLE metadata (
+    subject_id TEXT NOT NULL REFERENCES names ON DELETE CASCADE,
+    revision BIGINT NOT NULL,
+    author TEXT NOT NULL,
+    changed_at BIGINT NOT NULL,
+    alias TEXT NOT NULL,
+    description TEXT NOT NULL,
+    tags TEXT NOT NULL,
+    PRIMARY KEY (subject_id, revision)
+  );
+
+  CREATE TABLE users (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    display_name TEXT NOT NULL,
+    email TEXT NOT NULL,
+    attributes TEXT NOT NULL,
+    disabled BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    password_hash TEXT NOT NULL,
+    vouched_as TEXT UNIQUE
+  );
+
+  CREATE TABLE user_groups (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    description TEXT NOT NULL
+  );
+
+  CREATE TABLE memberships (
+    user_id TEXT NOT NULL REFERENCES users,
+    group_id TEXT NOT NULL REFERENCES user_groups ON DELETE CASCADE,
+    PRIMARY KEY (user_id, group_id)
+  );
+
+  CREATE TABLE credentials (
+    id TEXT PRIMARY KEY,
+    means TEXT NOT NULL,
+    user_id TEXT NOT NULL,
+    name TEXT NOT NULL,
+    hash TEXT NOT NULL UNIQUE,
+    dataset_ids TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    expires_at BIGINT,
+    last_used_at BIGINT,
+    bytes_left BIGINT NOT NULL,
+    mode TEXT NOT NULL
+  );
+
+  CREATE TABLE roles (name TEXT PRIMARY KEY, description TEXT NOT NULL, permissions TEXT NOT NULL);
+
+  CREATE TABLE grants (
+    id TEXT PRIMARY KEY,
+    holder_id TEXT NOT NULL,
+    place_id TEXT NOT NULL,
+    role TEXT NOT NULL,
+    UNIQUE (holder_id, place_id)
+  );
+  CREATE INDEX grants_by_place ON grants (place_id);
+
+  CREATE TABLE policies (
+    id TEXT PRIMARY KEY,
+    dataset_id TEXT NOT NULL REFERENCES names ON DELETE CASCADE,
+    holder_id TEXT NOT NULL,
+    hidden TEXT NOT NULL,
+    masks TEXT NOT NULL,
+    row_filter TEXT NOT NULL,
+    known_columns TEXT NOT NULL,
+    UNIQUE (holder_id, dataset_id)
+  );
+  CREATE INDEX policies_by_dataset ON policies (dataset_id);
+
+  CREATE TABLE audit (
+    id TEXT PRIMARY KEY,
+    created_at BIGINT NOT NULL,
+    actor TEXT NOT NULL,
+    means TEXT NOT NULL,
+    address TEXT NOT NULL,
+    operation TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    details TEXT NOT NULL
+  );
+  CREATE INDEX audit_by_time ON audit (created_at, id);
+
+  CREATE TABLE queries (
+    id TEXT PRIMARY KEY,
+    user_id TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    sql TEXT NOT NULL,
+    dataset TEXT,
+    milliseconds BIGINT NOT NULL,
+    outcome TEXT NOT NULL
+  );
+  CREATE INDEX queries_by_user ON queries (user_id, created_at, id);
+
+  CREATE TABLE jobs (
+    id TEXT PRIMARY KEY,
+    operation TEXT NOT NULL,
+    request TEXT NOT NULL,
+    user_id TEXT NOT NULL,
+    acting_as TEXT NOT NULL,
+    author TEXT NOT NULL,
+    dataset TEXT NOT NULL,
+    state TEXT NOT NULL,
+    attempts BIGINT NOT NULL,
+    proposal BIGINT NOT NULL,
+    cancel_asked BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    started_at BIGINT,
+    finished_at BIGINT,
+    answer TEXT NOT NULL,
+    error TEXT
+  );
+  CREATE INDEX jobs_by_state ON jobs (state, dataset);
+  CREATE INDEX jobs_by_time ON jobs (created_at, id);
+
+  CREATE TABLE uploads (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    bytes BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    keeper_id TEXT NOT NULL,
+    job_id TEXT NOT NULL
+  );
+
+  CREATE TABLE exports (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    bytes BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    user_id TEXT NOT NULL,
+    policies TEXT NOT NULL
+  )
 )sql");
 
 int64_t StepsApplied(Database& database) {

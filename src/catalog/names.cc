@@ -9,8 +9,10 @@ namespace {
 
 std::vector<Entry> Select(Catalog& catalog, std::string_view rest, const Value& parameter) {
   std::vector<Entry> entries;
-  const std::string sql =
-      fmt::format("SELECT id, name, kind, state, owner, created_at, purge_at FROM names {}", rest);
+  const std::string sql = fmt::format(
+      "SELECT id, name, kind, state, owner, created_at, purge_at, dataset_kind, collection_id FROM "
+      "names {}",
+      rest);
   for (const Row& row : catalog.Run(sql, {parameter})) {
     entries.push_back({
         .id = row.Text(0),
@@ -20,6 +22,8 @@ std::vector<Entry> Select(Catalog& catalog, std::string_view rest, const Value& 
         .owner = row.Text(4),
         .created_at = {row.Integer(5)},
         .purge_at = row.IsNull(6) ? std::nullopt : std::optional(Instant{row.Integer(6)}),
+        .dataset_kind = ToEnum<DatasetKind>(row.Text(7)),
+        .collection_id = row.Text(8),
     });
   }
   return entries;
@@ -50,12 +54,12 @@ Entry RequireLive(Catalog& catalog, std::string_view name) {
                               "with `varve purge {0}`.",
                               name));
   }
-  std::vector<std::string> names;
-  for (const Entry& live : ListEntries(catalog, State::kLive))
-    names.push_back(live.name.ToString());
-  throw Refusal("not_found", fmt::format("There is no dataset called {}.", Shorten(name)),
-                names.empty() ? "This workspace is empty. Check -w, or start with `varve load`."
-                              : Suggestion(name, names) + "`varve list` shows the datasets.");
+  throw NoSuchDataset(name, "`varve list` shows the datasets.");
+}
+
+Error NoSuchDataset(std::string_view name, std::string hint) {
+  return Refusal("not_found", fmt::format("There is no dataset called {}.", Shorten(name)),
+                 std::move(hint));
 }
 
 std::vector<Entry> ListEntries(Catalog& catalog, State state) {
@@ -64,9 +68,10 @@ std::vector<Entry> ListEntries(Catalog& catalog, State state) {
 
 void AddEntry(Catalog& catalog, const Entry& entry) {
   catalog.Establish();
-  catalog.Run("INSERT INTO names VALUES ($1, $2, $3, $4, $5, $6, NULL)",
-              {entry.id, entry.name.ToString(), ToValue(entry.kind), ToValue(State::kCreating),
-               entry.owner, entry.created_at.micros});
+  catalog.Run(
+      "INSERT INTO names VALUES ($1, $2, $3, $4, $5, $6, NULL, $7, $8)",
+      {entry.id, entry.name.ToString(), ToValue(entry.kind), ToValue(State::kCreating), entry.owner,
+       entry.created_at.micros, ToValue(entry.dataset_kind), entry.collection_id});
 }
 
 bool Activate(Catalog& catalog, const Entry& entry) {
@@ -87,8 +92,15 @@ bool MoveEntry(Catalog& catalog, const Entry& entry, State to, std::optional<Ins
               .empty();
 }
 
+void FileEntry(Catalog& catalog, const std::string& id, const std::string& collection_id) {
+  catalog.Run("UPDATE names SET collection_id = $2 WHERE id = $1", {id, collection_id});
+}
+
 void RemoveEntry(Catalog& catalog, const std::string& id) {
-  catalog.Run("DELETE FROM names WHERE id = $1", {id});
+  catalog.Transact([&] {
+    catalog.Run("DELETE FROM grants WHERE place_id = $1", {id});
+    catalog.Run("DELETE FROM names WHERE id = $1", {id});
+  });
 }
 
 }  // namespace varve::catalog

@@ -14,6 +14,10 @@ namespace varve::catalog {
 enum class Kind { kDataset };
 constexpr auto Spellings(Kind) { return Spelled("dataset"); }
 
+// What a dataset holds: rows, or any files. It never changes.
+enum class DatasetKind { kDelta, kObject };
+constexpr auto Spellings(DatasetKind) { return Spelled("delta", "object"); }
+
 // Only what is live or trashed holds its name. Several may be creating one name at once, each
 // under an id of its own, and the first to become live wins.
 enum class State { kCreating, kLive, kTrashed, kPurging };
@@ -27,14 +31,18 @@ struct Entry {
   std::string owner;
   Instant created_at;
   std::optional<Instant> purge_at;  // While trashed.
+  DatasetKind dataset_kind = DatasetKind::kDelta;
+  std::string collection_id;  // Empty at the top of the tree.
 };
 
 std::optional<Entry> FindByName(Catalog& catalog, std::string_view name);
 std::optional<Entry> FindById(Catalog& catalog, const std::string& id);
 
-// Refuses a name that nothing has with `not_found` and a suggestion, and a trashed one with
-// `trashed`.
+// Refuses a name that nothing has with `not_found`, and a trashed one with `trashed`. It suggests
+// no other name, since it does not know who may see them; access/rights.h does.
 Entry RequireLive(Catalog& catalog, std::string_view name);
+
+Error NoSuchDataset(std::string_view name, std::string hint);
 
 // Sorted by name.
 std::vector<Entry> ListEntries(Catalog& catalog, State state);
@@ -48,6 +56,8 @@ void AddEntry(Catalog& catalog, const Entry& entry);
 // False if it was no longer in `entry.state`.
 [[nodiscard]] bool MoveEntry(Catalog& catalog, const Entry& entry, State to,
                              std::optional<Instant> purge_at = std::nullopt);
+
+void FileEntry(Catalog& catalog, const std::string& id, const std::string& collection_id);
 
 // With all that the catalog holds about it.
 void RemoveEntry(Catalog& catalog, const std::string& id);

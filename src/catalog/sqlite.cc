@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <sqlite3.h>
 
+#include <map>
+
 #include "base/error.h"
 #include "base/file.h"
 
@@ -49,10 +51,9 @@ class Sqlite final : public Database {
   }
 
   std::vector<Row> Run(std::string_view sql, const std::vector<Value>& parameters) override {
-    sqlite3_stmt* prepared = nullptr;
-    Check(sqlite3_prepare_v2(connection_.get(), sql.data(), static_cast<int>(sql.size()), &prepared,
-                             nullptr));
-    const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(prepared, sqlite3_finalize);
+    sqlite3_stmt* prepared = Prepare(sql);
+    const Statement in_use(prepared, sqlite3_reset);
+    sqlite3_clear_bindings(prepared);
     for (size_t i = 0; i < parameters.size(); ++i) Check(Bind(prepared, i + 1, parameters[i]));
     std::vector<Row> rows;
     int status = SQLITE_OK;
@@ -78,6 +79,19 @@ class Sqlite final : public Database {
   }
 
  private:
+  using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
+
+  // Values are always parameters, so there are only so many texts.
+  sqlite3_stmt* Prepare(std::string_view sql) {
+    if (const auto known = statements_.find(sql); known != statements_.end())
+      return known->second.get();
+    sqlite3_stmt* prepared = nullptr;
+    Check(sqlite3_prepare_v2(connection_.get(), sql.data(), static_cast<int>(sql.size()), &prepared,
+                             nullptr));
+    statements_.emplace(sql, Statement(prepared, sqlite3_finalize));
+    return prepared;
+  }
+
   int Execute(const char* sql) {
     return sqlite3_exec(connection_.get(), sql, nullptr, nullptr, nullptr);
   }
@@ -107,6 +121,7 @@ class Sqlite final : public Database {
 
   std::string path_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_{nullptr, sqlite3_close};
+  std::map<std::string, Statement, std::less<>> statements_;
 };
 
 }  // namespace

@@ -161,7 +161,7 @@ Adopted Adopt(const Session& session, const AdoptRequest& request) {
                   "Name the folder that holds _delta_log. For other files, use `varve load`.");
   }
   return UntilLanded(session.workspace, [&]() -> std::optional<Adopted> {
-    Transaction transaction(session, BeginUnlessTaken(session, request.name));
+    Transaction transaction(session, BeginUnlessTaken(session, request.name, request.collection));
     transaction.DeferActivation();
     const std::vector<std::string> lost =
         Adopter(transaction, source, request.table).CopyHistory(newest->version);

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "datasets/begin.h"
 #include "datasets/dataset.h"
 
 namespace varve::datasets {
@@ -15,11 +16,13 @@ namespace varve::datasets {
 struct AdoptRequest {
   DatasetName name;
   std::string table;
+  std::string collection;
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The new dataset.", kPositional | kNeeded});
     field(self.table,
           {"table", "The folder that holds `_delta_log`.", kPositional | kNeeded | kLocalPath});
+    field(self.collection, kCollectionField);
   }
 };
 

@@ -6,10 +6,21 @@
 
 namespace varve::datasets {
 
-// The live dataset of that name, or else a new one. Refuses a name that is in the trash.
-Dataset OpenOrBegin(const Session& session, const DatasetName& name);
+constexpr FieldInfo kCollectionField = {"collection", "Where a new dataset goes: a path or an id.",
+                                        0, "PATH"};
+
+// The live dataset of that name, which the asker must be able to write to. Or else a new one in
+// `collection`, where they must be able to create. Refuses a name that is in the trash, and with
+// `name_taken` that of a dataset which they do not see.
+catalog::Entry EntryToWrite(const Session& session, const DatasetName& name,
+                            const std::string& collection);
+Dataset OpenOrBegin(const Session& session, const DatasetName& name, const std::string& collection);
 
 // A new one. Refuses with `name_taken` the name of a live one.
-Dataset BeginUnlessTaken(const Session& session, const DatasetName& name);
+Dataset BeginUnlessTaken(const Session& session, const DatasetName& name,
+                         const std::string& collection);
+
+// Records a new one in the catalog, as its creator's.
+void Register(const Session& session, const catalog::Entry& entry);
 
 }  // namespace varve::datasets

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/cells.h"
+#include "datasets/objects/objects.h"
 #include "datasets/resolver.h"
 #include "datasets/rows/reshape.h"
 #include "engine/edit.h"
@@ -105,7 +106,7 @@ engine::Bindings Bind(const Session& session, const query::Resolvers& resolvers,
   engine::Bindings bindings = resolvers.Bind(session.principal, edit.tables(), scope).bindings;
   for (auto& [table, binding] : bindings) {
     if (query::RealName(table, scope) == target.name()) {
-      binding = Resolve(session.workspace, target).binding;
+      binding = Resolve(session, target).binding;
     }
   }
   return bindings;
@@ -130,13 +131,18 @@ Outcome Edit(const Session& session, const query::Resolvers& resolvers,
   const std::string target = query::RealName(edit.target(), scope);
   CheckTargetIsCurrent(target, scope);
   return UntilLanded(workspace, [&] {
-    const Dataset dataset = Open(workspace, resolvers.Find(target));
+    const Dataset dataset =
+        Open(workspace, resolvers.Find(session.principal, target, access::Permission::kWrite));
     RequireStructure(dataset);
     CheckVersion(dataset, request.writing.if_version);
     TypedEdit typed(workspace, dataset.Files());
-    edit.Run(
-        Bind(session, resolvers, edit, scope, dataset), request.statement.Parameters(),
-        [&](engine::EditAction action, engine::Answer& rows) { typed.TakeStep(action, rows); });
+    session.runner->Run(edit, Bind(session, resolvers, edit, scope, dataset),
+                        request.statement.Parameters(), session.watch,
+                        [&](engine::EditAction action, engine::Answer& rows) {
+                          if (action != engine::EditAction::kDelete)
+                            RequireRows(dataset, "insert or update any");
+                          typed.TakeStep(action, rows);
+                        });
 
     Layout layout = dataset.layout;
     layout.has_extra |= typed.fills_extra();

@@ -18,7 +18,8 @@ struct ExportRequest {
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The dataset.", kPositional | kNeeded});
-    field(self.file, {"file", "The file to write.", kPositional | kNeeded | kLocalPath | kOutputPath});
+    field(self.file,
+          {"file", "The file to write.", kPositional | kNeeded | kLocalPath | kOutputPath});
     field(self.at, {"at", "A version, its name, or a moment; by default now.", 0, "VERSION"});
     field(self.format, {"format", "By default, what the file's extension says."});
     field(self.for_spreadsheet,
@@ -44,6 +45,6 @@ struct Exported {
   }
 };
 
-Exported Export(Workspace& workspace, const ExportRequest& request);
+Exported Export(const Session& session, const ExportRequest& request);
 
 }  // namespace varve::datasets

@@ -3,8 +3,10 @@
 #include <arrow/record_batch.h>
 #include <fmt/format.h>
 
+#include "access/rights.h"
 #include "base/text.h"
 #include "datasets/load_plan.h"
+#include "datasets/objects/objects.h"
 
 namespace varve::datasets {
 namespace {
@@ -81,21 +83,26 @@ void Rehearse(const Session& session, const Dataset& dataset, const LoadPlan& pl
   writer.Finish({.mode = updates ? Mode::kUpsert : plan.mode});
 }
 
-Dataset Target(Workspace& workspace, const InspectRequest& request) {
-  if (request.against) return OpenStructured(workspace, request.against->ToString());
-  return {.entry = {.name = DatasetName::Parse("dataset")}};
+// A rehearsal tells of the stored rows, so it is for those who could load.
+Dataset Target(const Session& session, const InspectRequest& request) {
+  if (!request.against) return {.entry = {.name = DatasetName::Parse("dataset")}};
+  const std::string& name = request.against->ToString();
+  access::RequireLive(session.workspace.catalog, session.principal, name,
+                      access::Permission::kWrite);
+  Dataset dataset = OpenStructured(session.workspace, name);
+  RequireRows(dataset, "compare a file with it");
+  return dataset;
 }
 
 }  // namespace
 
 Inspection Inspect(const Session& session, const InspectRequest& request) {
-  Workspace& workspace = session.workspace;
-  const Dataset dataset = Target(workspace, request);
+  const Dataset dataset = Target(session, request);
   const LoadRequest load{
       .add_columns = true, .allow_missing = request.allow_missing, .reading = request.reading};
-  const Structure structure = StructureToReadAgainst(workspace, dataset, load);
+  const Structure structure = StructureToReadAgainst(session, dataset, load);
   formats::Reader reader =
-      OpenReader(dataset, structure, formats::GatherInputs(request.files), request.reading);
+      OpenReader(dataset, structure, session.gather(request.files), request.reading);
   reader.StudyEverything();
   const formats::Findings& findings = reader.findings();
 
@@ -112,8 +119,9 @@ Inspection Inspect(const Session& session, const InspectRequest& request) {
   }
   inspection.file_conflicts = FileConflicts(findings, inspection.columns);
   try {
-    const LoadPlan plan = PlanLoad(workspace, dataset, structure, findings, load);
+    const LoadPlan plan = PlanLoad(session, dataset, structure, findings, load);
     inspection.columns = plan.read_as;
+    inspection.needs_approval = plan.needs_approval;
     if (plan.layout.structure != dataset.structure()) {
       inspection.outcome = structure.columns.empty() ? Prospect::kInitialise : Prospect::kMerge;
     }

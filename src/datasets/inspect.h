@@ -68,6 +68,7 @@ struct Inspection {
   std::vector<Conflict> type_conflicts;
   std::vector<Conflict> file_conflicts;
   std::optional<Error> blocked_by;
+  bool needs_approval = false;
   std::vector<std::string> notes;
 
   void Fields(this auto& self, auto&& field) {
@@ -81,6 +82,8 @@ struct Inspection {
     field(self.type_conflicts, {"type_conflicts", "Columns that cannot hold some of the values."});
     field(self.file_conflicts, {"file_conflicts", "Columns on which the files disagree."});
     field(self.blocked_by, {"blocked_by", "The refusal that a load would get."});
+    field(self.needs_approval,
+          {"needs_approval", "To merge, the load would wait for someone's approval.", kSparse});
     field(self.notes, {"notes", "What was assumed."});
   }
 };

@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "access/rights.h"
 #include "base/checksum.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "datasets/begin.h"
 #include "datasets/history/catch_up.h"
 #include "datasets/load_plan.h"
+#include "datasets/objects/objects.h"
+#include "datasets/structure/proposals.h"
 #include "formats/writer.h"
 
 namespace varve::datasets {
@@ -33,24 +36,30 @@ void CheckRequest(const LoadRequest& request, const std::vector<formats::Input>&
 class Loader {
  public:
   Loader(const Session& session, const LoadRequest& request)
-      : session_(session), request_(request), inputs_(formats::GatherInputs(request.files)) {
+      : session_(session), request_(request), inputs_(session.gather(request.files)) {
     CheckRequest(request, inputs_);
     changeset_.as_of = request.as_of;
-    changeset_.idempotency_key = request.idempotency_key;
+    changeset_.id = session.job_id;
+    changeset_.idempotency_key =
+        request.idempotency_key.empty() ? session.job_id : request.idempotency_key;
     for (const formats::Input& input : inputs_) {
       changeset_.files.push_back({.name = input.name, .bytes = static_cast<int64_t>(input.size)});
       total_bytes_ += input.size;
     }
-    if (!request.idempotency_key.empty()) TakeChecksums();
+    if (!changeset_.idempotency_key.empty()) TakeChecksums();
   }
 
   std::optional<Outcome> Attempt() {
     Workspace& workspace = session_.workspace;
-    const Dataset dataset = OpenOrBegin(session_, request_.name);
+    const Dataset dataset = OpenOrBegin(session_, request_.name, request_.collection);
     if (dataset.entry.state == catalog::State::kLive) RequireStructure(dataset);
     if (auto earlier = EarlierOutcome(workspace, dataset, changeset_)) return earlier;
+    StopIfCancelled(session_);
+    if (dataset.entry.dataset_kind == catalog::DatasetKind::kObject) {
+      return StoreObjects(session_, dataset, request_, inputs_, changeset_);
+    }
     if (IsExportOfNoRows(dataset)) return LoadNothing(dataset);
-    const Structure structure = StructureToReadAgainst(workspace, dataset, request_);
+    const Structure structure = StructureToReadAgainst(session_, dataset, request_);
     formats::Reader reader = OpenReader(dataset, structure, inputs_, request_.reading);
     try {
       return Read(dataset, structure, reader);
@@ -80,21 +89,54 @@ class Loader {
 
   std::optional<Outcome> Read(const Dataset& dataset, const Structure& structure,
                               formats::Reader& reader) {
-    LoadPlan plan = PlanLoad(session_.workspace, dataset, structure, reader.findings(), request_);
+    LoadPlan plan = PlanLoad(session_, dataset, structure, reader.findings(), request_);
+    const bool waits = plan.needs_approval && !request_.writing.dry_run;
+    if (waits) CheckMayWait(dataset);
+    if (plan.needs_approval) plan.notes.emplace_back("This change of structure needs an approval.");
     // With a key, a file that comes again changes nothing, so only without one is it looked for.
     if (plan.layout.structure.key.empty()) {
       TakeChecksums();
       if (plan.mode == Mode::kAppend) WarnOfRepeats(dataset, plan.notes);
     }
-    Transaction transaction(session_, dataset, DryRun{request_.writing.dry_run});
+    Transaction transaction(session_, dataset, DryRun{request_.writing.dry_run || waits});
     Writer writer(transaction, Describe(plan));
     writer.Stage(reader.Read(plan.read_as), total_bytes_);
     std::optional<Outcome> outcome = writer.Finish({.mode = plan.mode}, reader.memory());
     if (!outcome) return std::nullopt;
+    if (waits) return WaitWithProposal(dataset, plan.layout.structure);
     const std::vector<std::string> detected = reader.notes();
     outcome->notes.insert(outcome->notes.begin(), plan.notes.begin(), plan.notes.end());
     outcome->notes.insert(outcome->notes.begin(), detected.begin(), detected.end());
     return outcome;
+  }
+
+  void CheckMayWait(const Dataset& dataset) const {
+    const bool may_propose =
+        dataset.entry.state != catalog::State::kLive ||
+        access::HeldOn(session_.principal, dataset.entry).Has(access::Permission::kPropose);
+    if (may_propose && !session_.job_id.empty()) return;
+    throw Refusal(
+        "approval_needed",
+        fmt::format("This load would change the structure of {}, which needs an approval. "
+                    "Nothing was written.",
+                    dataset.name()),
+        may_propose
+            ? "Propose the change first, or upload the file, which then waits with its proposal."
+            : "Send rows that fit it, or ask the dataset's owner to change it.");
+  }
+
+  // Gives nothing if the load must start over, and otherwise throws.
+  std::optional<Outcome> WaitWithProposal(const Dataset& dataset,
+                                          const Structure& structure) const {
+    const std::optional<int64_t> number = AwaitApproval(session_, dataset, structure);
+    if (!number) return std::nullopt;
+    Error waiting =
+        Refusal("awaiting_approval",
+                fmt::format("This load changes the structure of {}, and waits with its proposal.",
+                            dataset.name()),
+                fmt::format("It lands when someone runs `varve approve {}`.", dataset.name()));
+    waiting.id = std::to_string(*number);
+    throw std::move(waiting);
   }
 
   Write Describe(const LoadPlan& plan) const {

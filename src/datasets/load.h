@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "datasets/begin.h"
 #include "datasets/write/writer.h"
 #include "formats/read_options.h"
 
@@ -19,6 +20,7 @@ struct LoadRequest {
   bool add_columns = false;
   bool allow_missing = false;
   std::string idempotency_key;
+  std::string collection;
   WriteOptions writing;
   formats::ReadOptions reading;
 
@@ -26,6 +28,11 @@ struct LoadRequest {
     field(self.name, {"name", "The dataset; it is created if need be.", kPositional | kNeeded});
     field(self.files, {"files", "Files, folders or globs; - is standard input.",
                        kPositional | kNeeded | kLocalPath});
+    self.OptionFields(field);
+  }
+
+  // For the ways in that bring their own file.
+  void OptionFields(this auto& self, auto&& field) {
     field(self.mode, {"mode", "By default the dataset's mode, else append."});
     field(self.key, {"key", "The columns that identify a row.", kCommas, "A,B"});
     field(self.as_of, {"as_of", "The moment that the data describes; by default now.", 0, "TIME"});
@@ -33,11 +40,15 @@ struct LoadRequest {
     field(self.allow_missing, {"allow_missing", "Leave blank the columns that a file lacks."});
     field(self.idempotency_key,
           {"idempotency_key", "A load that repeats this key is not loaded again.", 0, "KEY"});
+    field(self.collection, kCollectionField);
     self.writing.Fields(field);
     self.reading.Fields(field);
   }
 };
 
+// A load that changes the structure needs an approval. If the asker cannot give it, it is refused
+// with `approval_needed`; or in a job, once its rows have passed, it makes a proposal and is
+// refused with `awaiting_approval`, whose `id` is the proposal's number.
 Outcome Load(const Session& session, const LoadRequest& request);
 
 }  // namespace varve::datasets

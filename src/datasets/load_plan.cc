@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "datasets/rows/reshape.h"
 #include "datasets/structure/change_rules.h"
+#include "datasets/structure/proposals.h"
 #include "delta/data_file.h"
 
 namespace varve::datasets {
@@ -62,7 +63,7 @@ class Planner {
         request_(request),
         structure_(std::move(structure)) {}
 
-  LoadPlan Plan(Workspace& workspace) {
+  LoadPlan Plan(const Session& session) {
     if (structure_.columns.empty()) {
       TakeColumnsFromFiles();
     } else {
@@ -82,8 +83,9 @@ class Planner {
     }
     if (structure_ != dataset_.structure()) {
       structure_ = Validated(std::move(structure_));
-      CheckChange(workspace, dataset_, structure_);
+      CheckChange(session, dataset_, structure_);
     }
+    plan_.needs_approval = NeedsApproval(session);
     plan_.layout = Restructured(dataset_.layout, structure_);
     plan_.layout.has_extra |= structure_.keep_extra && (needs_extra_ || findings_.has_extra);
     plan_.read_as = InZone(plan_.layout.Stored(), request_.reading);
@@ -92,6 +94,15 @@ class Planner {
 
  private:
   void Note(std::string sentence) { plan_.notes.push_back(std::move(sentence)); }
+
+  // A guess gives way by itself, and a placeholder was approved as waiting for its first file.
+  bool NeedsApproval(const Session& session) const {
+    if (ApprovesOwn(session, dataset_)) return false;
+    if (AwaitsColumns(dataset_)) return session.principal.Is(access::Means::kAssistant);
+    const Structure& now = dataset_.structure();
+    return states_types_ || structure_.key != now.key ||
+           structure_.columns.size() != now.columns.size();
+  }
 
   Fit StoredFit(const Column& column) const {
     return FitOf(stored_, dataset_.layout.Stored(), column, dataset_.standing().reading);
@@ -162,6 +173,7 @@ class Planner {
   void NoteStatedTypes() {
     for (const Column& column : structure_.columns) {
       if (column == *Named(dataset_.structure().columns, column.name)) continue;
+      states_types_ = true;
       Note(fmt::format("{} is now stated to be {}, as --type asked.", column.name,
                        column.type.ToString()));
     }
@@ -268,11 +280,12 @@ class Planner {
   Structure structure_;
   LoadPlan plan_;
   bool needs_extra_ = false;
+  bool states_types_ = false;
 };
 
 }  // namespace
 
-Structure StructureToReadAgainst(Workspace& workspace, const Dataset& dataset,
+Structure StructureToReadAgainst(const Session& session, const Dataset& dataset,
                                  const LoadRequest& request) {
   Structure structure = dataset.structure();
   if (AwaitsColumns(dataset)) structure.columns.clear();
@@ -280,7 +293,7 @@ Structure StructureToReadAgainst(Workspace& workspace, const Dataset& dataset,
     const std::optional<size_t> position = FindColumn(structure.columns, label);
     if (!position) continue;
     structure.columns[*position] = Stated(std::move(structure.columns[*position]), type);
-    CheckChange(workspace, dataset, structure);
+    CheckChange(session, dataset, structure);
   }
   return structure;
 }
@@ -301,9 +314,9 @@ std::vector<std::string> MissingFrom(const formats::FileFindings& file, const Co
   return missing;
 }
 
-LoadPlan PlanLoad(Workspace& workspace, const Dataset& dataset, Structure structure,
+LoadPlan PlanLoad(const Session& session, const Dataset& dataset, Structure structure,
                   const formats::Findings& findings, const LoadRequest& request) {
-  return Planner(dataset, std::move(structure), findings, request).Plan(workspace);
+  return Planner(dataset, std::move(structure), findings, request).Plan(session);
 }
 
 }  // namespace varve::datasets

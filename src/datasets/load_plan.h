@@ -12,7 +12,7 @@ namespace varve::datasets {
 
 // The structure that the files are read against: the dataset's, with the types that the request
 // states. It has no columns if the files are to give them.
-Structure StructureToReadAgainst(Workspace& workspace, const Dataset& dataset,
+Structure StructureToReadAgainst(const Session& session, const Dataset& dataset,
                                  const LoadRequest& request);
 
 formats::Reader OpenReader(const Dataset& dataset, const Structure& structure,
@@ -24,12 +24,13 @@ std::vector<std::string> MissingFrom(const formats::FileFindings& file, const Co
 struct LoadPlan {
   Layout layout;
   Mode mode = Mode::kAppend;
-  Columns read_as;  // The layout's stored columns, as this load's files are to be read.
+  Columns read_as;              // The layout's stored columns, as this load's files are to be read.
+  bool needs_approval = false;  // It changes the structure, and the asker may not approve that.
   std::vector<std::string> notes;
 };
 
 // Applies the rules for keys, modes, guessed types, missing columns and fields with no column.
-LoadPlan PlanLoad(Workspace& workspace, const Dataset& dataset, Structure structure,
+LoadPlan PlanLoad(const Session& session, const Dataset& dataset, Structure structure,
                   const formats::Findings& findings, const LoadRequest& request);
 
 }  // namespace varve::datasets

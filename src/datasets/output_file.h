@@ -17,6 +17,8 @@ class OutputFile {
 
   void Write(const Batch& batch) { writer_->Write(batch); }
 
+  int64_t bytes() const { return bytes_; }
+
   // Gives its size in bytes.
   int64_t Publish();
 

@@ -6,8 +6,11 @@
 
 namespace varve::datasets {
 
-// Its columns and files. `_extra` can be named as soon as the structure would keep one.
-query::Resolved Resolve(Workspace& workspace, const Dataset& dataset);
+// `_extra` can be named as soon as the structure would keep one.
+Columns ReadableColumns(const Dataset& dataset);
+
+// Its columns and files, behind the asker's policies.
+query::Resolved Resolve(const Session& session, const Dataset& dataset);
 
 // The workspace must outlive it.
 query::Resolver DatasetResolver(Workspace& workspace);

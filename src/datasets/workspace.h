@@ -7,6 +7,8 @@
 #include "access/principal.h"
 #include "base/clock.h"
 #include "catalog/catalog.h"
+#include "engine/runner.h"
+#include "formats/input.h"
 #include "storage/storage.h"
 
 namespace varve::datasets {
@@ -26,6 +28,17 @@ struct Session {
   Workspace& workspace;
   access::Principal principal;
   Progress progress;  // May be empty.
+
+  // Where the asker's SQL runs, and what tells it to stop. A job's write stops too, until it lands.
+  engine::Runner* runner = &engine::InProcess();
+  engine::Watch watch;
+
+  // From the names in a request to files. On a server they name uploads, and never paths.
+  std::function<std::vector<formats::Input>(std::span<const std::string>)> gather =
+      formats::GatherInputs;
+
+  // Set in a job. Its load takes this id, lands at most once, and may wait for an approval.
+  std::string job_id;
 };
 
 }  // namespace varve::datasets

@@ -18,7 +18,7 @@ std::unique_ptr<Writer> MakeWriter(const WriteOptions& options, Columns columns,
       return MakeJsonWriter(options.format, std::move(columns), std::move(sink));
     case Format::kParquet:
     case Format::kArrow:
-      return MakeColumnarWriter(options.format, std::move(columns), std::move(sink));
+      return MakeColumnarWriter(options, std::move(columns), std::move(sink));
     case Format::kXlsx:
       return MakeXlsxWriter(std::move(columns), std::move(sink));
   }

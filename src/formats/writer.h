@@ -20,6 +20,9 @@ struct WriteOptions {
   // For CSV and TSV that a spreadsheet will open: text that it would run as a formula gets an
   // apostrophe in front, and the file starts with a byte-order mark. This is no longer exact.
   bool for_spreadsheet = false;
+
+  // For Arrow: the stream format, which a reader can take as it arrives, and not the file format.
+  bool as_stream = false;
 };
 
 class Writer {

@@ -1,31 +1,31 @@
 #include "operations/context.h"
 
-#include <fmt/format.h>
-
 #include "datasets/resolver.h"
-#include "storage/folder_storage.h"
 
 namespace varve::operations {
-namespace {
 
-std::filesystem::path RequireFolder(std::filesystem::path folder) {
-  if (!std::filesystem::exists(folder) || std::filesystem::is_directory(folder)) return folder;
-  throw Refusal("bad_path", fmt::format("The workspace {} is a file.", folder.string()),
-                "Give -w a folder. It is made if it does not exist.");
-}
-
-}  // namespace
-
-FolderWorkspace::FolderWorkspace(const std::filesystem::path& folder)
-    : storage_(std::make_unique<storage::FolderStorage>(RequireFolder(folder))),
-      catalog_(catalog::SqliteFile(storage_->Locate("catalog.db"))),
-      workspace_{*storage_, catalog_},
-      resolvers_(catalog_) {
+Connection::Connection(storage::Storage& storage, catalog::Catalog::Connect connect, Shared& shared,
+                       engine::Runner& runner, Clock clock)
+    : catalog_(std::move(connect)),
+      workspace_{storage, catalog_, std::move(clock)},
+      resolvers_(catalog_),
+      shared_(shared),
+      runner_(runner) {
   resolvers_.Register(catalog::Kind::kDataset, datasets::DatasetResolver(workspace_));
 }
 
-Context FolderWorkspace::ContextFor(access::Principal principal) {
-  return {.session = {workspace_, std::move(principal)}, .resolvers = resolvers_};
+Context Connection::ContextFor(const Call& call) {
+  Context context{
+      .session = {workspace_, call.principal, call.progress, &runner_, {call.abandoned}},
+      .resolvers = resolvers_,
+      .call = call,
+      .shared = shared_};
+  if (context.IsRemote()) {
+    context.session.gather = [uploads = context.uploads(), &call](auto ids) mutable {
+      return uploads.Gather(call.principal, ids);
+    };
+  }
+  return context;
 }
 
 }  // namespace varve::operations

@@ -92,8 +92,8 @@ class FaultsTest : public testing::TestWithParam<WriteCase> {
     fs::copy(start, copy, fs::copy_options::recursive);
     TestWorkspace workspace(copy);
     std::atomic<int> calls = 0;
-    workspace.interceptor = [&](Call kind, const std::function<void()>& call) {
-      const bool counts = failure == Failure::kOnce || kind != Call::kRead;
+    workspace.interceptor = [&](Step kind, const std::function<void()>& call) {
+      const bool counts = failure == Failure::kOnce || kind != Step::kRead;
       const int number = counts ? ++calls : calls.load();
       const bool is_nth = counts && number == nth;
       const bool fails = failure == Failure::kOnce       ? is_nth

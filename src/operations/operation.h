@@ -14,14 +14,14 @@ struct Context;
 
 // What an operation's permission must be held on.
 enum class Target {
-  kAnyone,      // Nothing: it signs someone in, or its request holds a token.
-  kSelf,        // Nothing but being signed in: it touches only what is the asker's, or they may see.
+  kAnyone,  // Nothing: it signs someone in, or its request holds a token.
+  kSelf,    // Nothing but being signed in: it touches only what is the asker's, or they may see.
   kWorkspace,
-  kDataset,     // The live dataset in `name`; with none, all for which the asker holds it.
-  kTrashed,     // The trashed dataset in `name`.
+  kDataset,       // The live dataset in `name`; with none, all for which the asker holds it.
+  kTrashed,       // The trashed dataset in `name`.
   kDatasetOrNew,  // The dataset in `name`; if there is none, `create` where it would go.
-  kPlace,       // The `dataset` or else the `collection` in the request; with neither, the workspace.
-  kStatement,   // The datasets that `sql` names: the one that it changes, or all that it reads.
+  kPlace,  // The `dataset` or else the `collection` in the request; with neither, the workspace.
+  kStatement,  // The datasets that `sql` names: the one that it changes, or all that it reads.
 };
 constexpr auto Spellings(Target) {
   return Spelled("anyone", "self", "workspace", "dataset", "trashed", "dataset_or_new", "place",
@@ -56,6 +56,7 @@ struct Description {
   unsigned manners = 0;
 
   bool Is(Manner manner) const { return (manners & manner) != 0; }
+  bool Writes() const { return !route.starts_with("GET") && !Is(kOnlyReads); }
 };
 
 // On a server, a kLocalPath field that is read holds the ids of uploads (`uploads.create`). One
@@ -65,6 +66,9 @@ struct Operation {
   Description description;
   Shape request;
   Shape answer;
+
+  // Refuses a request that does not have the shape.
+  std::function<void(const Json& request)> check;
 
   // Checks no permission. Doors go through operations/perform.h or operations/service.h.
   std::function<Json(const Context&, const Json& request)> run;

@@ -22,7 +22,7 @@ namespace varve::operations {
 struct Vouched {
   std::string issuer;
   std::string subject;
-  std::string name;            // The one that they would like.
+  std::string name;  // The one that they would like.
   std::string display_name;
   std::string verified_email;  // Finds a user who was added beforehand.
   bool may_be_new = false;     // Else a stranger is refused with `forbidden`.
@@ -48,7 +48,8 @@ class Service {
   // Takes the workspace for this server, or refuses with `already_served`. Resumes the jobs that a
   // crash left, and starts the workers and the housekeeping. While there is no owner, it gives the
   // one-time link that sets one up.
-  std::optional<std::string> Start();
+  using FailureLog = std::function<void(const Error&)>;  // For what fails with no caller to tell.
+  std::optional<std::string> Start(const FailureLog& log = {});
 
   // Stops the running jobs, which resume on the next start. Calls still work.
   void Stop();

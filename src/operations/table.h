@@ -10,4 +10,6 @@ namespace varve::operations {
 // In the order in which help lists them.
 std::vector<Operation> AllOperations();
 
+const Operation& OperationNamed(std::string_view name);
+
 }  // namespace varve::operations

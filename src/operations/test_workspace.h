@@ -6,20 +6,19 @@
 #include <memory>
 
 #include "catalog/sqlite.h"
-#include "datasets/resolver.h"
-#include "operations/context.h"
+#include "operations/perform.h"
 #include "operations/table.h"
 #include "storage/folder_storage.h"
 
 namespace varve::operations {
 
-enum class Call { kRead, kWrite, kCommit };
+enum class Step { kRead, kWrite, kCommit };
 
 // Is given each call to make. It may throw instead of making it, or after.
-using Interceptor = std::function<void(Call, const std::function<void()>& call)>;
+using Interceptor = std::function<void(Step, const std::function<void()>& call)>;
 
 template <class Action>
-auto Intercepted(const Interceptor& interceptor, Call kind, Action action) {
+auto Intercepted(const Interceptor& interceptor, Step kind, Action action) {
   if constexpr (std::is_void_v<decltype(action())>) {
     interceptor(kind, action);
   } else {
@@ -35,32 +34,32 @@ class WatchedStorage : public storage::FolderStorage {
       : FolderStorage(root), plain_(root), interceptor_(interceptor) {}
 
   bool Exists(std::string_view key) override {
-    return Intercepted(interceptor_, Call::kRead, [&] { return plain_.Exists(key); });
+    return Intercepted(interceptor_, Step::kRead, [&] { return plain_.Exists(key); });
   }
   std::optional<std::string> Read(std::string_view key) override {
-    return Intercepted(interceptor_, Call::kRead, [&] { return plain_.Read(key); });
+    return Intercepted(interceptor_, Step::kRead, [&] { return plain_.Read(key); });
   }
   std::shared_ptr<arrow::io::RandomAccessFile> Open(std::string_view key) override {
-    return Intercepted(interceptor_, Call::kRead, [&] { return plain_.Open(key); });
+    return Intercepted(interceptor_, Step::kRead, [&] { return plain_.Open(key); });
   }
   std::vector<storage::Object> List(std::string_view folder) override {
-    return Intercepted(interceptor_, Call::kRead, [&] { return plain_.List(folder); });
+    return Intercepted(interceptor_, Step::kRead, [&] { return plain_.List(folder); });
   }
   void Put(std::string_view key, std::string_view bytes) override {
-    Intercepted(interceptor_, Call::kWrite, [&] { plain_.Put(key, bytes); });
+    Intercepted(interceptor_, Step::kWrite, [&] { plain_.Put(key, bytes); });
   }
   void Remove(std::string_view key) override {
-    Intercepted(interceptor_, Call::kWrite, [&] { plain_.Remove(key); });
+    Intercepted(interceptor_, Step::kWrite, [&] { plain_.Remove(key); });
   }
   void RemoveFolder(std::string_view folder) override {
-    Intercepted(interceptor_, Call::kWrite, [&] { plain_.RemoveFolder(folder); });
+    Intercepted(interceptor_, Step::kWrite, [&] { plain_.RemoveFolder(folder); });
   }
 
   // A failure after the call is one that Storage reports as an unknown outcome.
   storage::PutOutcome PutIfAbsent(std::string_view key, std::string_view bytes) override {
     std::optional<storage::PutOutcome> outcome;
     try {
-      interceptor_(Call::kCommit, [&] { outcome = plain_.PutIfAbsent(key, bytes); });
+      interceptor_(Step::kCommit, [&] { outcome = plain_.PutIfAbsent(key, bytes); });
     } catch (const Error&) {
       if (outcome) return storage::PutOutcome::kUnknown;
       throw;
@@ -80,11 +79,11 @@ class WatchedDatabase : public catalog::Database {
 
   std::vector<catalog::Row> Run(std::string_view sql,
                                 const std::vector<catalog::Value>& parameters) override {
-    return Intercepted(interceptor_, sql.starts_with("SELECT") ? Call::kRead : Call::kWrite,
+    return Intercepted(interceptor_, sql.starts_with("SELECT") ? Step::kRead : Step::kWrite,
                        [&] { return plain_->Run(sql, parameters); });
   }
   void Transact(const std::function<void()>& work) override {
-    Intercepted(interceptor_, Call::kWrite, [&] { plain_->Transact(work); });
+    Intercepted(interceptor_, Step::kWrite, [&] { plain_->Transact(work); });
   }
 
  private:
@@ -96,20 +95,25 @@ class TestWorkspace {
  public:
   explicit TestWorkspace(const std::filesystem::path& folder)
       : storage_(folder, interceptor),
-        catalog_([this, folder](bool) {
-          return std::make_unique<WatchedDatabase>(folder / "catalog.db", interceptor);
-        }),
-        workspace_{storage_, catalog_, [this] { return Instant{SystemTime().micros + ahead}; }},
-        resolvers_(catalog_) {
-    resolvers_.Register(catalog::Kind::kDataset, datasets::DatasetResolver(workspace_));
+        shared_(folder, {.cache_mb = 0}),
+        connection_(
+            storage_,
+            [this, folder](bool) {
+              return std::make_unique<WatchedDatabase>(folder / "catalog.db", interceptor);
+            },
+            shared_, engine::InProcess(), [this] { return Instant{SystemTime().micros + ahead}; }) {
   }
 
-  // Runs a command's operation on a request given as JSON.
+  Connection& connection() { return connection_; }
+  Shared& shared() { return shared_; }
+
+  // Runs an operation, known by its command or else its name, on a request given as JSON.
   Json Run(std::string_view command, std::string_view request) {
     static const std::vector<Operation> table = AllOperations();
-    const auto operation = std::ranges::find(
+    const auto found = std::ranges::find(
         table, command, [](const Operation& entry) { return entry.description.command; });
-    return operation->run({{workspace_, {"tester"}}, resolvers_}, Json::Parse(request, "The test"));
+    return Perform(found == table.end() ? OperationNamed(command) : *found,
+                   connection_.ContextFor(call), Json::Parse(request, "The test"));
   }
 
   // The refusal's code, or "" if it was done.
@@ -122,14 +126,14 @@ class TestWorkspace {
     }
   }
 
-  Interceptor interceptor = [](Call, const std::function<void()>& call) { call(); };
+  Interceptor interceptor = [](Step, const std::function<void()>& call) { call(); };
+  Call call{.principal = {.name = "tester", .identity = {.means = access::Means::kFolder}}};
   int64_t ahead = 0;  // Of the real clock, in microseconds.
 
  private:
   WatchedStorage storage_;
-  catalog::Catalog catalog_;
-  datasets::Workspace workspace_;
-  query::Resolvers resolvers_;
+  Shared shared_;
+  Connection connection_;
 };
 
 }  // namespace varve::operations

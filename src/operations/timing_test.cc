@@ -25,8 +25,8 @@ class TimingTest : public testing::Test {
 
   // Runs `meanwhile` just before our next commit.
   void BeforeOurCommit(std::function<void()> meanwhile) {
-    ours.interceptor = [meanwhile = std::move(meanwhile)](Call kind, const auto& call) mutable {
-      if (kind == Call::kCommit && meanwhile) std::exchange(meanwhile, nullptr)();
+    ours.interceptor = [meanwhile = std::move(meanwhile)](Step kind, const auto& call) mutable {
+      if (kind == Step::kCommit && meanwhile) std::exchange(meanwhile, nullptr)();
       call();
     };
   }
@@ -94,8 +94,8 @@ TEST_F(TimingTest, VacuumSparesARunningLoad) {
 }
 
 TEST_F(TimingTest, NoWriteOutlastsTheGracePeriod) {
-  ours.interceptor = [&](Call kind, const auto& call) {
-    if (kind == Call::kWrite) ours.ahead = 13 * kHour;
+  ours.interceptor = [&](Step kind, const auto& call) {
+    if (kind == Step::kWrite) ours.ahead = 13 * kHour;
     call();
   };
   EXPECT_EQ(ours.Attempt("load", Load("id,n\n2,2\n")), "write_too_slow");

@@ -6,6 +6,7 @@
 
 #include "base/batch.h"
 #include "base/json.h"
+#include "engine/select.h"
 
 namespace varve::query {
 
@@ -36,6 +37,9 @@ struct Page {
     field(self.truncated, {"truncated", "There are more rows than these."});
   }
 };
+
+// The start of an answer: up to `most_rows`, and no more once they weigh `most_bytes`.
+Page FirstPage(engine::Answer& answer, int64_t most_rows, size_t most_bytes);
 
 // One row as an object, by column name.
 Json RowObject(const Batch& batch, int64_t row, std::span<const Column> columns);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "access/rights.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -53,22 +54,28 @@ void Resolvers::Register(catalog::Kind kind, Resolver resolver) {
   resolvers_[kind] = std::move(resolver);
 }
 
-catalog::Entry Resolvers::Find(const std::string& name) const {
-  if (name == kStandIn && !catalog::FindByName(catalog_, name)) {
-    throw Refusal("not_found", "The statement names `dataset`, and nothing says which one.",
-                  "Add --dataset NAME, or use the dataset's own name.");
+catalog::Entry Resolvers::Find(const access::Principal& asker, const std::string& name,
+                               access::Permission permission) const {
+  if (name == kStandIn) {
+    const std::optional<catalog::Entry> entry = catalog::FindByName(catalog_, name);
+    if (!entry || !access::Sees(asker, *entry)) {
+      throw Refusal("not_found", "The statement names `dataset`, and nothing says which one.",
+                    "Add --dataset NAME, or use the dataset's own name.");
+    }
   }
-  return catalog::RequireLive(catalog_, name);
+  return access::RequireLive(catalog_, asker, name, permission);
 }
 
 BoundNames Resolvers::Bind(const access::Principal& asker, std::span<const std::string> tables,
                            const Scope& scope) const {
-  if (scope.dataset) catalog::RequireLive(catalog_, Lower(*scope.dataset));
+  if (scope.dataset)
+    access::RequireLive(catalog_, asker, Lower(*scope.dataset), access::Permission::kRead);
   BoundNames bound;
   for (const auto& [name, at] : VersionsWanted(tables, scope)) {
-    const catalog::Entry entry = Find(name);
+    const catalog::Entry entry = Find(asker, name, access::Permission::kRead);
     const Resolved resolved = resolvers_.at(entry.kind)(asker, entry, at);
     bound.readings[name] = resolved.reading;
+    bound.state_key += resolved.state_key;
     for (const std::string& table : tables) {
       if (RealName(table, scope) == name) bound.bindings[table] = resolved.binding;
     }

@@ -18,6 +18,7 @@ namespace varve::query {
 struct Resolved {
   engine::Binding binding;
   Reading reading;
+  std::string state_key;  // Equal whenever the binding gives the same rows.
 };
 
 // Binds one kind of named thing, at the version, version name or moment in `at`, or as it is now.
@@ -39,18 +40,19 @@ struct Statement {
   engine::Parameters Parameters() const;
 
   void Fields(this auto& self, auto&& field) {
-    field(self.sql, {"sql", "The statement.", kPositional | kNeeded});
+    field(self.sql, {"sql", "The statement.", kPositional | kNeeded | kPrivate});
     field(self.scope.dataset, {"dataset", "The dataset that `dataset` stands for.", 0, "NAME"});
     field(self.scope.at,
           {"at", "Read a dataset at a version, a version's name or a moment.", 0, "NAME=VERSION"});
-    field(self.parameters,
-          {"param", "A value for $NAME; without NAME=, for the next ? or $1.", 0, "NAME=VALUE"});
+    field(self.parameters, {"param", "A value for $NAME; without NAME=, for the next ? or $1.",
+                            kPrivate, "NAME=VALUE"});
   }
 };
 
 struct BoundNames {
   engine::Bindings bindings;
   std::map<std::string, Reading> readings;  // By real name.
+  std::string state_key;
 };
 
 class Resolvers {
@@ -59,8 +61,9 @@ class Resolvers {
 
   void Register(catalog::Kind kind, Resolver resolver);
 
-  // Refuses an unknown name with a suggestion.
-  catalog::Entry Find(const std::string& name) const;
+  // Refuses a name that is unknown, or that the asker does not see, with a suggestion.
+  catalog::Entry Find(const access::Principal& asker, const std::string& name,
+                      access::Permission permission) const;
 
   // Each thing is resolved once, so a statement sees one version of it. Refuses a version
   // given for something that the statement does not read.

@@ -8,30 +8,39 @@
 #include "base/text.h"
 #include "datasets/history/changes.h"
 #include "datasets/rows/reshape.h"
+#include "datasets/seen.h"
 #include "datasets/write/stage.h"
 #include "engine/sql_text.h"
 
 namespace varve::datasets {
 namespace {
 
-RowFiles FilesOnlyIn(const Dataset& dataset, const Dataset& other) {
+// What the asker sees of the files that one state has and the other lacks.
+struct OwnRows {
+  Layout layout;
+  RowFiles files;
+};
+
+OwnRows RowsOnlyIn(const Session& session, const Dataset& dataset, const Dataset& other,
+                   Drafts& scratch) {
   std::unordered_set<std::string> shared;
   for (const delta::DataFile& file : other.snapshot.files) shared.insert(file.Identity());
   RowFiles files = dataset.Files();
   std::erase_if(files, [&](const RowFile& file) { return shared.contains(file.file.Identity()); });
-  return files;
+  const Seen seen(session, dataset);
+  return {seen.layout(), seen.Copy(files, scratch)};
 }
 
 // The later columns, as text where an earlier value would not fit.
-Layout CommonLayout(const Dataset& from, const RowFiles& earlier, const Dataset& to) {
+Layout CommonLayout(const OwnRows& earlier, const Layout& later, const Json& memory) {
   Layout common{
-      .structure = {.key = to.structure().key},
-      .has_extra = to.layout.has_extra || (from.layout.has_extra && to.structure().keep_extra)};
-  const Columns stored = from.layout.Stored();
-  for (Column column : to.structure().columns) {
+      .structure = {.key = later.structure.key},
+      .has_extra = later.has_extra || (earlier.layout.has_extra && later.structure.keep_extra)};
+  const Columns stored = earlier.layout.Stored();
+  for (Column column : later.structure.columns) {
     const Column* old = Named(stored, column.name);
     const bool retyped = old == nullptr || old->type != column.type;
-    if (retyped && FitOf(earlier, stored, column, to.standing().reading) == Fit::kSomeLost) {
+    if (retyped && FitOf(earlier.files, stored, column, memory) == Fit::kSomeLost) {
       column.type = Type::kText;
     }
     common.structure.columns.push_back(std::move(column));
@@ -39,12 +48,11 @@ Layout CommonLayout(const Dataset& from, const RowFiles& earlier, const Dataset&
   return common;
 }
 
-RowFiles Under(Layout common, const Dataset& dataset, RowFiles files, const Json& memory,
-               Drafts& scratch) {
-  common.dropped = Restructured(dataset.layout, common.structure).dropped;
-  if (!NeedsRewrite(files, dataset.layout, common, memory)) return files;
-  return Copy(ReshapedRows(std::move(files), dataset.layout.Stored(), common.Stored(), memory),
-              common, scratch);
+RowFiles Under(Layout common, const OwnRows& rows, const Json& memory, Drafts& scratch) {
+  common.dropped = Restructured(rows.layout, common.structure).dropped;
+  if (!NeedsRewrite(rows.files, rows.layout, common, memory)) return rows.files;
+  return Copy(ReshapedRows(rows.files, rows.layout.Stored(), common.Stored(), memory), common,
+              scratch);
 }
 
 Columns Compared(const Layout& layout, const std::vector<std::string>& ignored) {
@@ -83,19 +91,20 @@ Batch MarkChanges(const Batch& batch, Place first, const Matches& matches, bool 
 
 }  // namespace
 
-ChangedRows::ChangedRows(Workspace& workspace, const Dataset& from, const Dataset& to,
+ChangedRows::ChangedRows(const Session& session, const Dataset& from, const Dataset& to,
                          const std::vector<std::string>& ignored)
-    : scratch_(workspace) {
-  const auto [older, newer] = std::minmax({&from, &to}, [](const Dataset* a, const Dataset* b) {
-    return a->snapshot.version < b->snapshot.version;
-  });
-  layout_ = CommonLayout(*older, FilesOnlyIn(*older, *newer), *newer);
+    : scratch_(session.workspace) {
+  const OwnRows before = RowsOnlyIn(session, from, to, scratch_);
+  const OwnRows after = RowsOnlyIn(session, to, from, scratch_);
+  const bool backward = to.snapshot.version < from.snapshot.version;
+  const Json& memory = (backward ? from : to).standing().reading;
+  layout_ = backward ? CommonLayout(after, before.layout, memory)
+                     : CommonLayout(before, after.layout, memory);
   const Columns compared = Compared(layout_, ignored);
-  const Json& memory = newer->standing().reading;
-  const Sides sides(Under(layout_, from, FilesOnlyIn(from, to), memory, scratch_),
-                    Under(layout_, to, FilesOnlyIn(to, from), memory, scratch_));
-  const Matches matches =
-      MatchStates(sides, Pick(compared, layout_.structure.key), compared, workspace.random());
+  const Sides sides(Under(layout_, before, memory, scratch_),
+                    Under(layout_, after, memory, scratch_));
+  const Matches matches = MatchStates(sides, Pick(compared, layout_.structure.key), compared,
+                                      session.workspace.random());
   counts_ = CountMatches(sides, matches);
 
   const Columns stored = layout_.Stored();

@@ -13,8 +13,9 @@ namespace varve::datasets {
 
 class ChangedRows {
  public:
-  // `ignored` are labels of columns whose changes do not count.
-  ChangedRows(Workspace& workspace, const Dataset& from, const Dataset& to,
+  // `ignored` are labels of columns whose changes do not count. Each side is what the asker
+  // sees of it, so a change to what is withheld is none.
+  ChangedRows(const Session& session, const Dataset& from, const Dataset& to,
               const std::vector<std::string>& ignored);
 
   const Counts& counts() const { return counts_; }

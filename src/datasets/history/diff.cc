@@ -12,6 +12,7 @@
 #include "datasets/history/changed_rows.h"
 #include "datasets/history/versions.h"
 #include "datasets/output_file.h"
+#include "datasets/seen.h"
 #include "datasets/structure/describe_change.h"
 #include "query/page.h"
 
@@ -99,7 +100,8 @@ class Pager {
 
 }  // namespace
 
-Difference Diff(Workspace& workspace, const DiffRequest& request) {
+Difference Diff(const Session& session, const DiffRequest& request) {
+  Workspace& workspace = session.workspace;
   CheckRange("--limit", request.limit, 0, limits::kAnswerRows);
   CheckRange("--offset", request.offset, 0, INT64_MAX - limits::kAnswerRows);
   if (request.since && request.from) {
@@ -109,7 +111,10 @@ Difference Diff(Workspace& workspace, const DiffRequest& request) {
   const Dataset to = OpenVersion(workspace, entry, request.to);
   RequireStructure(to);
   const Dataset from = OpenEarlier(workspace, to, request);
-  const ChangedRows changed(workspace, from, to, request.ignore);
+  const ChangedRows changed(session, from, to, request.ignore);
+  const auto seen_structure = [&](const Dataset& dataset) {
+    return WithoutUnseenTargets(session, Seen(session, dataset).layout().structure);
+  };
   Difference difference{
       .dataset = to.name(),
       .from = from.standing().version,
@@ -117,7 +122,7 @@ Difference Diff(Workspace& workspace, const DiffRequest& request) {
       .added = changed.counts().added,
       .updated = changed.counts().updated,
       .removed = changed.counts().removed,
-      .structure_changes = DescribeChange(from.structure(), to.structure(), false).changes,
+      .structure_changes = DescribeChange(seen_structure(from), seen_structure(to), false).changes,
       .file = request.output};
 
   const auto rows = changed.Read();

@@ -33,8 +33,8 @@ struct DiffRequest {
     field(self.ignore, {"ignore", "Columns whose changes do not count.", kCommas, "A,B"});
     field(self.limit, {"limit", "How many changed rows to show; by default 100."});
     field(self.offset, {"offset", "How many to pass over first."});
-    field(self.output,
-          {"output", "Save every changed row here, marked in `_change`.", kLocalPath | kOutputPath, "FILE"});
+    field(self.output, {"output", "Save every changed row here, marked in `_change`.",
+                        kLocalPath | kOutputPath, "FILE"});
     field(self.for_spreadsheet,
           {"for_spreadsheet", "In CSV, keep text that looks like a formula from being run."});
   }
@@ -85,7 +85,7 @@ struct Difference {
   }
 };
 
-Difference Diff(Workspace& workspace, const DiffRequest& request);
+Difference Diff(const Session& session, const DiffRequest& request);
 
 // The names of the members that differ, of two rows given as objects with the same members.
 std::vector<std::string> DifferingColumns(const Json& before, const Json& after);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "access/rights.h"
 #include "base/text.h"
 #include "datasets/history/catch_up.h"
 #include "datasets/history/diff.h"
@@ -9,6 +10,7 @@
 #include "datasets/history/row_finder.h"
 #include "datasets/history/versions.h"
 #include "datasets/rows/reshape.h"
+#include "datasets/seen.h"
 #include "query/page.h"
 
 namespace varve::datasets {
@@ -38,49 +40,83 @@ RowVersion Describe(const Dataset& state, const std::optional<FoundRow>& before,
   return step;
 }
 
+// Gives what the asker sees of a row, and asks again only when it is another row.
+class Screen {
+ public:
+  explicit Screen(const Session& session) : session_(session) {}
+
+  std::optional<FoundRow> Pass(const Dataset& state, const std::optional<FoundRow>& row) {
+    if (!row) return row;
+    if (row->batch == std::exchange(last_, row->batch)) return passed_;
+    const Seen seen(session_, state);
+    if (seen.is_whole()) return passed_ = row;
+    Drafts scratch(session_.workspace);
+    const Batch batch = seen.Read({scratch.Write(row->columns, {}, {&row->batch, 1})})->Next();
+    return passed_ = batch ? std::optional(FoundRow{batch, seen.layout().Stored()}) : std::nullopt;
+  }
+
+ private:
+  const Session& session_;
+  Batch last_;
+  std::optional<FoundRow> passed_;
+};
+
+// Looking a row up by a withheld key would tell whether a guess at it is right.
+void CheckKeyIsShown(const Session& session, const Dataset& dataset) {
+  const Seen seen(session, dataset);
+  for (const std::string& column : dataset.structure().key) {
+    if (!seen.ShowsPlainly(column))
+      access::RequireWhole(session.principal, dataset.entry, "follow a row by its key");
+  }
+}
+
 // Calls `visit` with each version from `oldest` on that has the row or removed it. Gives the row
 // as it is now.
-std::optional<FoundRow> Trace(Workspace& workspace, const Dataset& dataset,
+std::optional<FoundRow> Trace(const Session& session, const Dataset& dataset,
                               const std::vector<std::string>& key, Version oldest,
                               const std::function<void(RowVersion)>& visit) {
+  CheckKeyIsShown(session, dataset);
+  Workspace& workspace = session.workspace;
   RowFinder finder(dataset, key);
+  Screen screen(session);
+  const auto find = [&](const Dataset& state) { return screen.Pass(state, finder.Find(state)); };
   const std::set<Version> expired = ExpiredVersions(workspace, dataset.entry);
   Version start{oldest.value - 1};
   while (expired.contains(start)) --start.value;
   Dataset first = start.value > 0 ? OpenVersion(workspace, dataset.entry, start) : Unborn(dataset);
   finder.Restart(first);
-  std::optional<FoundRow> row = finder.Find(first);
+  std::optional<FoundRow> row = find(first);
   WalkLog(workspace, std::move(first), dataset.snapshot.version,
           [&](const Dataset& state, const delta::Commit& commit) {
             finder.Follow(state, commit);
             if (!state.record.makes_version || expired.contains(state.standing().version)) return;
-            const std::optional<FoundRow> before = std::exchange(row, finder.Find(state));
+            const std::optional<FoundRow> before = std::exchange(row, find(state));
             if (!before && !row) return;
             RowVersion step = Describe(state, before, row);
             step.made.or_earlier = step.change != RowChange::kUnchanged &&
                                    expired.contains({step.made.version.value - 1});
             visit(std::move(step));
           });
-  return finder.Find(dataset);
+  return find(dataset);
 }
 
 }  // namespace
 
-std::vector<RowVersion> FollowRow(Workspace& workspace, const Dataset& dataset,
+std::vector<RowVersion> FollowRow(const Session& session, const Dataset& dataset,
                                   const std::vector<std::string>& key, int64_t versions) {
   std::vector<RowVersion> steps;
-  Trace(workspace, dataset, key, {dataset.standing().version.value - versions + 1},
+  Trace(session, dataset, key, {dataset.standing().version.value - versions + 1},
         [&](RowVersion step) { steps.push_back(std::move(step)); });
   std::ranges::reverse(steps);
   return steps;
 }
 
-std::vector<CellBlame> BlameRow(Workspace& workspace, const Dataset& dataset,
+std::vector<CellBlame> BlameRow(const Session& session, const Dataset& dataset,
                                 const std::vector<std::string>& key) {
   Authorship added;
   std::map<std::string, Authorship> changed;
   const std::optional<FoundRow> row =
-      Trace(workspace, dataset, key, {1}, [&](const RowVersion& step) {
+      Trace(session, dataset, key, {1}, [&](const RowVersion& step) {
         if (step.change == RowChange::kAdded) {
           added = step.made;
           changed.clear();

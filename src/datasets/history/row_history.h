@@ -56,8 +56,9 @@ struct RowVersion {
 
 // What the latest `versions` versions did to the row, newest first, leaving out those that have
 // expired or that neither have nor removed it. `key` is one value for each column of the key.
-// Refuses with `key_needed` a dataset that has no key.
-std::vector<RowVersion> FollowRow(Workspace& workspace, const Dataset& dataset,
+// Refuses with `key_needed` a dataset that has no key, and with `under_policy` one whose key is
+// hidden or masked. In a version where a policy hides the row, it does not exist.
+std::vector<RowVersion> FollowRow(const Session& session, const Dataset& dataset,
                                   const std::vector<std::string>& key, int64_t versions);
 
 struct CellBlame {
@@ -73,7 +74,7 @@ struct CellBlame {
 };
 
 // Each cell's last change. Refuses with `not_found` a key that no row has now.
-std::vector<CellBlame> BlameRow(Workspace& workspace, const Dataset& dataset,
+std::vector<CellBlame> BlameRow(const Session& session, const Dataset& dataset,
                                 const std::vector<std::string>& key);
 
 }  // namespace varve::datasets

@@ -25,7 +25,7 @@ bool IsVersionName(std::string_view text) {
          lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-.") == std::string::npos;
 }
 
-Dataset OpenUnlessExpired(Workspace& workspace, const catalog::Entry& entry, LoggedRecord logged) {
+LoggedRecord UnlessExpired(Workspace& workspace, const catalog::Entry& entry, LoggedRecord logged) {
   const Version version = logged.record.standing.version;
   if (FindMarked(workspace, entry, {kExpiryMark, std::to_string(version.value)})) {
     throw Refusal("expired_version",
@@ -33,7 +33,7 @@ Dataset OpenUnlessExpired(Workspace& workspace, const catalog::Entry& entry, Log
                               version, entry.name),
                   fmt::format("`varve history {}` shows the versions that remain.", entry.name));
   }
-  return OpenAt(workspace, entry, logged.log_version, std::move(logged.record));
+  return logged;
 }
 
 Version FindNamed(Workspace& workspace, const catalog::Entry& entry, const std::string& name) {
@@ -45,32 +45,43 @@ Version FindNamed(Workspace& workspace, const catalog::Entry& entry, const std::
   throw NoSuchVersion(entry, "called " + name, Suggestion(name, names));
 }
 
-}  // namespace
-
-Dataset OpenVersion(Workspace& workspace, const catalog::Entry& entry,
-                    const std::optional<std::string>& at) {
-  if (!at || at == kLatest) return Open(workspace, entry);
-  if (const std::optional<int64_t> number = ParseInt(*at)) {
-    return OpenVersion(workspace, entry, Version{*number});
-  }
-  CatchUp(workspace, entry);
-  if (IsVersionName(*at)) return OpenVersion(workspace, entry, FindNamed(workspace, entry, *at));
-  const Instant moment = Instant::Parse(*at);
-  const auto commit = catalog::CommitAt(workspace.catalog, entry.id, moment);
-  if (!commit) throw NoSuchVersion(entry, "as early as " + moment.ToString(), "");
-  return OpenUnlessExpired(workspace, entry, Decode(*commit));
-}
-
-Dataset OpenVersion(Workspace& workspace, const catalog::Entry& entry, Version version) {
-  const Version newest = CatchUp(workspace, entry).record.standing.version;
-  if (version.value == 0 && newest == version) return Open(workspace, entry);
+LoggedRecord FindNumbered(Workspace& workspace, const catalog::Entry& entry, Version version,
+                          const LoggedRecord& latest) {
+  const Version newest = latest.record.standing.version;
+  if (version.value == 0 && newest == version) return latest;
   const auto commits = catalog::VersionCommits(workspace.catalog, entry.id, version, version);
   if (commits.empty()) {
     throw NoSuchVersion(entry, std::to_string(version.value),
                         newest.value == 0 ? "Nothing has been loaded yet. "
                                           : fmt::format("They run from 1 to {}. ", newest));
   }
-  return OpenUnlessExpired(workspace, entry, Decode(commits.front()));
+  return UnlessExpired(workspace, entry, Decode(commits.front()));
+}
+
+}  // namespace
+
+LoggedRecord FindVersion(Workspace& workspace, const catalog::Entry& entry,
+                         const std::optional<std::string>& at) {
+  LoggedRecord latest = CatchUp(workspace, entry);
+  if (!at || at == kLatest) return latest;
+  if (const std::optional<int64_t> number = ParseInt(*at))
+    return FindNumbered(workspace, entry, {*number}, latest);
+  if (IsVersionName(*at))
+    return FindNumbered(workspace, entry, FindNamed(workspace, entry, *at), latest);
+  const Instant moment = Instant::Parse(*at);
+  const auto commit = catalog::CommitAt(workspace.catalog, entry.id, moment);
+  if (!commit) throw NoSuchVersion(entry, "as early as " + moment.ToString(), "");
+  return UnlessExpired(workspace, entry, Decode(*commit));
+}
+
+Dataset OpenVersion(Workspace& workspace, const catalog::Entry& entry,
+                    const std::optional<std::string>& at) {
+  LoggedRecord logged = FindVersion(workspace, entry, at);
+  return OpenAt(workspace, entry, logged.log_version, std::move(logged.record));
+}
+
+Dataset OpenVersion(Workspace& workspace, const catalog::Entry& entry, Version version) {
+  return OpenVersion(workspace, entry, std::to_string(version.value));
 }
 
 std::vector<VersionName> VersionNames(Workspace& workspace, const catalog::Entry& entry) {
@@ -118,8 +129,9 @@ VersionName NameVersion(const Session& session, std::string_view dataset, const 
 }
 
 std::vector<VersionSummary> History(Workspace& workspace, const catalog::Entry& entry,
-                                    std::optional<int64_t> limit) {
-  const Version newest = CatchUp(workspace, entry).record.standing.version;
+                                    std::optional<int64_t> limit, std::optional<Version> before) {
+  Version newest = CatchUp(workspace, entry).record.standing.version;
+  if (before) newest = std::min(newest, Version{before->value - 1});
   const Version oldest{limit ? newest.value - *limit + 1 : 1};
   const std::vector<VersionName> names = VersionNames(workspace, entry);
   const std::set<Version> expired = ExpiredVersions(workspace, entry);

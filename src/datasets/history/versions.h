@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "datasets/dataset.h"
+#include "datasets/history/catch_up.h"
 
 namespace varve::datasets {
 
@@ -16,6 +17,10 @@ namespace varve::datasets {
 Dataset OpenVersion(Workspace& workspace, const catalog::Entry& entry,
                     const std::optional<std::string>& at);
 Dataset OpenVersion(Workspace& workspace, const catalog::Entry& entry, Version version);
+
+// The commit that OpenVersion would open.
+LoggedRecord FindVersion(Workspace& workspace, const catalog::Entry& entry,
+                         const std::optional<std::string>& at);
 
 std::vector<VersionName> VersionNames(Workspace& workspace, const catalog::Entry& entry);
 std::set<Version> ExpiredVersions(Workspace& workspace, const catalog::Entry& entry);
@@ -50,8 +55,9 @@ struct VersionSummary {
   }
 };
 
-// The newest `limit` versions, or all of them. Newest first.
+// The newest `limit` versions before `before`, or all of them. Newest first.
 std::vector<VersionSummary> History(Workspace& workspace, const catalog::Entry& entry,
-                                    std::optional<int64_t> limit);
+                                    std::optional<int64_t> limit,
+                                    std::optional<Version> before = std::nullopt);
 
 }  // namespace varve::datasets

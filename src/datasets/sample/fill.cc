@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/range.h"
+#include "datasets/objects/objects.h"
 #include "datasets/sample/sampler.h"
 
 namespace varve::datasets {
@@ -12,8 +13,21 @@ constexpr int64_t kMostRows = 100'000;
 constexpr int64_t kPreviewRows = 20;
 constexpr int64_t kCellsPerBlock = 200'000;
 
+void CheckMayDrawKeys(const Session& session, const Dataset& dataset) {
+  for (const Relationship& relationship : dataset.structure().relationships) {
+    if (MayReport(session, dataset, relationship.to)) continue;
+    throw Refusal(
+        "forbidden",
+        fmt::format("Sample rows for {} draw on a related dataset, which you do not read whole.",
+                    dataset.name()),
+        "Ask someone who does.");
+  }
+}
+
 std::optional<Filled> Attempt(const Session& session, const FillRequest& request, int64_t seed) {
   const Dataset dataset = OpenStructured(session.workspace, request.name);
+  RequireRows(dataset, "fill it");
+  CheckMayDrawKeys(session, dataset);
   if (IsPlaceholder(dataset.structure()) && dataset.standing().rows == 0) {
     throw Refusal("cannot_fill", fmt::format("{} has only its placeholder column.", dataset.name()),
                   fmt::format("Give it a structure first: load a file, or run `varve propose {}`.",

@@ -47,16 +47,16 @@ void CheckColumn(const Dataset& dataset, const Column& next) {
   if (old != nullptr) CheckType(dataset, *old, next);
 }
 
-void CheckDependents(Workspace& workspace, const Dataset& dataset, const Structure& next) {
+void CheckDependents(const Session& session, const Dataset& dataset, const Structure& next) {
   if (next.key == dataset.structure().key) return;
-  RecheckDependents(workspace, dataset);
-  RefuseIfNeeded(workspace, dataset, "change_refused",
+  RecheckDependents(session.workspace, dataset);
+  RefuseIfNeeded(session, dataset, "change_refused",
                  fmt::format("{}'s key cannot change", dataset.name()));
 }
 
 }  // namespace
 
-void CheckChange(Workspace& workspace, const Dataset& dataset, const Structure& next) {
+void CheckChange(const Session& session, const Dataset& dataset, const Structure& next) {
   const Structure& now = dataset.structure();
   if (dataset.standing().rows > 0) {
     if (!now.key.empty() && next.key != now.key) {
@@ -67,7 +67,7 @@ void CheckChange(Workspace& workspace, const Dataset& dataset, const Structure& 
     }
     for (const Column& column : next.columns) CheckColumn(dataset, column);
   }
-  CheckDependents(workspace, dataset, next);
+  CheckDependents(session, dataset, next);
 }
 
 }  // namespace varve::datasets

@@ -8,6 +8,6 @@ namespace varve::datasets {
 
 // Refuses with `change_refused`, giving the reason and the way out. With no rows, anything may
 // change except what another dataset depends on.
-void CheckChange(Workspace& workspace, const Dataset& dataset, const Structure& next);
+void CheckChange(const Session& session, const Dataset& dataset, const Structure& next);
 
 }  // namespace varve::datasets

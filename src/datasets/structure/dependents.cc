@@ -2,18 +2,26 @@
 
 #include <fmt/format.h>
 
+#include "access/rights.h"
 #include "base/text.h"
 #include "catalog/dependencies.h"
 #include "datasets/structure/relationships.h"
 
 namespace varve::datasets {
 
-void RefuseIfNeeded(Workspace& workspace, const Dataset& dataset, std::string code,
+void RefuseIfNeeded(const Session& session, const Dataset& dataset, std::string code,
                     std::string_view what) {
   std::vector<std::string> reasons;
   std::vector<std::string> cures;
+  bool told_of_unseen = false;
   for (const catalog::Dependent& dependent :
-       catalog::DependentsOf(workspace.catalog, dataset.entry.id)) {
+       catalog::DependentsOf(session.workspace.catalog, dataset.entry.id)) {
+    if (!access::Sees(session.principal, dependent.entry)) {
+      if (std::exchange(told_of_unseen, true)) continue;
+      reasons.emplace_back("something that you do not see depends on it");
+      cures.emplace_back("Ask an admin what that is.");
+      continue;
+    }
     const DatasetName& name = dependent.entry.name;
     switch (dependent.entry.kind) {
       case catalog::Kind::kDataset:

@@ -10,7 +10,7 @@ namespace varve::datasets {
 
 // Refuses if anything depends on the dataset, naming each dependent and what to do about it.
 // `what` starts the message: "orders cannot be trashed".
-void RefuseIfNeeded(Workspace& workspace, const Dataset& dataset, std::string code,
+void RefuseIfNeeded(const Session& session, const Dataset& dataset, std::string code,
                     std::string_view what);
 
 // Drops the needs that dependents recorded for a change which never landed.

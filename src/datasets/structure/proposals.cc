@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "access/rights.h"
 #include "base/binding.h"
 #include "base/text.h"
 #include "datasets/begin.h"
+#include "datasets/objects/objects.h"
+#include "datasets/seen.h"
 #include "datasets/structure/restructure.h"
 #include "datasets/write/transaction.h"
 
@@ -36,16 +39,24 @@ Content ContentOf(const StoredProposal& stored) {
 }
 
 // `all` is the dataset's proposals, in which the one before this is looked for.
-Proposal Present(const StoredProposal& stored, const Dataset& dataset,
+Proposal Present(const Session& session, const StoredProposal& stored, const Dataset& dataset,
                  const std::vector<StoredProposal>& all) {
   Content content = ContentOf(stored);
+  std::erase_if(content.relationships, [&](const RelationshipReport& report) {
+    return !MayReport(session, dataset, report.relationship.to);
+  });
+  const Structure base = WithoutUnseenTargets(session, content.base);
+  Structure structure = WithoutUnseenTargets(session, content.structure);
+  if (base != content.base || structure != content.structure) {
+    content.words = DescribeChange(base, structure, dataset.standing().rows > 0);
+  }
   Proposal proposal{.dataset = dataset.name(),
                     .number = stored.number,
                     .state = stored.state,
                     .author = stored.author,
                     .proposed_at = stored.proposed_at,
                     .words = std::move(content.words),
-                    .structure = std::move(content.structure),
+                    .structure = std::move(structure),
                     .relationships = std::move(content.relationships),
                     .decided_by = stored.decided_by,
                     .reason = stored.reason,
@@ -75,8 +86,9 @@ Error NoneWaiting(const Dataset& dataset) {
 }
 
 // A new dataset whose first structure must wait holds its name, and has no log yet.
-bool Reserve(catalog::Catalog& catalog, const Dataset& dataset, StoredProposal& stored) {
-  catalog::AddEntry(catalog, dataset.entry);
+bool Reserve(const Session& session, const Dataset& dataset, StoredProposal& stored) {
+  catalog::Catalog& catalog = session.workspace.catalog;
+  Register(session, dataset.entry);
   bool reserved = false;
   catalog.Transact([&] {
     reserved = catalog::Activate(catalog, dataset.entry) && catalog::AddProposal(catalog, stored);
@@ -85,19 +97,44 @@ bool Reserve(catalog::Catalog& catalog, const Dataset& dataset, StoredProposal& 
   return reserved;
 }
 
+void CheckNewTargets(const Session& session, const Dataset& dataset, const Structure& structure) {
+  for (const Relationship& relationship : structure.relationships) {
+    if (relationship.to == dataset.name() ||
+        std::ranges::contains(dataset.structure().relationships, relationship))
+      continue;
+    access::RequireWhole(
+        session.principal,
+        access::RequireSeen(session.workspace.catalog, session.principal, relationship.to),
+        "point a relationship at it");
+  }
+}
+
+// `revise` is shown only what the asker sees.
+Structure Revised(const Session& session, const Structure& current, const Revision& revise) {
+  Structure next = revise(WithoutUnseenTargets(session, current));
+  for (const Relationship& relationship : current.relationships) {
+    if (!SeesTarget(session, relationship) &&
+        !std::ranges::contains(next.relationships, relationship)) {
+      next.relationships.push_back(relationship);
+    }
+  }
+  return next;
+}
+
 std::optional<Proposal> Submit(const Session& session, Dataset dataset, Structure structure,
                                Approval approval) {
   catalog::Catalog& catalog = session.workspace.catalog;
   const std::vector<StoredProposal> earlier = catalog::ProposalsFor(catalog, dataset.entry.id);
   if (OneWaits(earlier)) throw AlreadyWaiting(dataset);
   Content content{.base = dataset.structure(), .structure = Validated(std::move(structure))};
+  CheckNewTargets(session, dataset, content.structure);
   content.words = DescribeChange(content.base, content.structure, dataset.standing().rows > 0);
   StoredProposal stored{.subject_id = dataset.entry.id,
                         .state = ProposalState::kApproved,
                         .author = session.principal.name,
                         .proposed_at = session.workspace.clock()};
   const bool changes = content.structure != content.base;
-  if (changes && approval == Approval::kWait) {
+  if (changes && (approval == Approval::kWait || !ApprovesOwn(session, dataset))) {
     content.relationships = TryStructure(session, dataset, content.structure);
     stored.state = ProposalState::kWaiting;
   } else if (changes) {
@@ -109,13 +146,13 @@ std::optional<Proposal> Submit(const Session& session, Dataset dataset, Structur
   }
   stored.content = ToJson(content).Dump();
   if (dataset.entry.state == catalog::State::kCreating) {
-    if (!Reserve(catalog, dataset, stored)) return std::nullopt;
+    if (!Reserve(session, dataset, stored)) return std::nullopt;
   } else if (stored.state == ProposalState::kWaiting) {
     if (!catalog::AddProposal(catalog, stored)) throw AlreadyWaiting(dataset);
   } else if (changes) {
     AfterLanding([&] { std::ignore = catalog::AddProposal(catalog, stored); });
   }
-  return Present(stored, dataset, earlier);
+  return Present(session, stored, dataset, earlier);
 }
 
 Proposal Decide(const Session& session, const std::string& name, ProposalState state,
@@ -125,11 +162,15 @@ Proposal Decide(const Session& session, const std::string& name, ProposalState s
   std::vector<StoredProposal> all = catalog::ProposalsFor(catalog, dataset.entry.id);
   if (!OneWaits(all)) throw NoneWaiting(dataset);
   StoredProposal& stored = all.front();
+  const std::string& asker = session.principal.name;
+  if (stored.author != asker && !stored.author.starts_with(asker + " (")) {
+    access::Require(session.principal, dataset.entry, access::Permission::kApprove);
+  }
   stored.state = state;
   stored.decided_by = session.principal.name;
   stored.reason = reason;
   if (!catalog::DecideProposal(catalog, stored)) throw NoneWaiting(dataset);
-  return Present(stored, dataset, all);
+  return Present(session, stored, dataset, all);
 }
 
 }  // namespace
@@ -146,11 +187,19 @@ Revision ReplaceWith(Structure structure) {
   };
 }
 
-Proposal Create(const Session& session, const DatasetName& name, Structure structure,
-                Approval approval) {
+bool ApprovesOwn(const Session& session, const Dataset& dataset) {
+  if (dataset.entry.state == catalog::State::kCreating)
+    return !session.principal.Is(access::Means::kAssistant);
+  return access::HeldOn(session.principal, dataset.entry).Has(access::Permission::kApprove);
+}
+
+Proposal Create(const Session& session, const DatasetName& name, const std::string& collection,
+                catalog::DatasetKind kind, Structure structure, Approval approval) {
   const Structure stated = ReplaceWith(std::move(structure))({});
   return UntilLanded(session.workspace, [&] {
-    return Submit(session, BeginUnlessTaken(session, name), stated, approval);
+    Dataset dataset = BeginUnlessTaken(session, name, collection);
+    dataset.entry.dataset_kind = kind;
+    return Submit(session, std::move(dataset), stated, approval);
   });
 }
 
@@ -158,25 +207,41 @@ Proposal Propose(const Session& session, const std::string& name, const Revision
                  Approval approval) {
   return UntilLanded(session.workspace, [&] {
     const Dataset dataset = Open(session.workspace, name);
-    return Submit(session, dataset, revise(dataset.structure()), approval);
+    RequireRows(dataset, "change its structure");
+    return Submit(session, dataset, Revised(session, dataset.structure(), revise), approval);
   });
 }
 
-Proposal Approve(const Session& session, const std::string& name) {
+std::optional<int64_t> AwaitApproval(const Session& session, const Dataset& dataset,
+                                     const Structure& structure) {
+  const std::vector<StoredProposal> all =
+      catalog::ProposalsFor(session.workspace.catalog, dataset.entry.id);
+  if (OneWaits(all) && ContentOf(all.front()).structure == structure) return all.front().number;
+  return Submit(session, dataset, structure, Approval::kWait)
+      .transform([](const Proposal& proposal) { return proposal.number; });
+}
+
+Proposal Approve(const Session& session, const std::string& name, std::optional<int64_t> expected) {
   return UntilLanded(session.workspace, [&]() -> std::optional<Proposal> {
     const Dataset dataset = Open(session.workspace, name);
     std::vector<StoredProposal> all =
         catalog::ProposalsFor(session.workspace.catalog, dataset.entry.id);
     if (!OneWaits(all)) throw NoneWaiting(dataset);
     StoredProposal& stored = all.front();
+    if (expected && stored.number != expected) {
+      throw Refusal("conflict",
+                    fmt::format("The proposal that waits for {} is number {}, not {}.", name,
+                                stored.number, *expected),
+                    fmt::format("Read it with `varve proposals {}`.", name));
+    }
     const Content content = ContentOf(stored);
     const Structure structure = Rebased(content.structure, content.base, dataset.structure());
     std::optional<Restructuring> done = Restructure(session, dataset, structure, stored.number);
     if (!done) return std::nullopt;
     stored.state = ProposalState::kApproved;
     stored.decided_by = session.principal.name;
-    Proposal proposal = Present(stored, done->dataset, all);
-    proposal.structure = structure;
+    Proposal proposal = Present(session, stored, done->dataset, all);
+    proposal.structure = WithoutUnseenTargets(session, structure);
     proposal.relationships = std::move(done->relationships);
     return proposal;
   });
@@ -190,7 +255,9 @@ Proposal Withdraw(const Session& session, const std::string& name) {
   return Decide(session, name, ProposalState::kWithdrawn, "");
 }
 
-std::vector<Proposal> ListProposals(Workspace& workspace, const std::optional<std::string>& name) {
+std::vector<Proposal> ListProposals(const Session& session,
+                                    const std::optional<std::string>& name) {
+  Workspace& workspace = session.workspace;
   std::vector<Proposal> proposals;
   // Opening a dataset first settles a proposal whose approval reached the log but not the catalog.
   const auto add = [&](const Dataset& dataset) {
@@ -198,7 +265,7 @@ std::vector<Proposal> ListProposals(Workspace& workspace, const std::optional<st
         catalog::ProposalsFor(workspace.catalog, dataset.entry.id);
     for (const StoredProposal& stored : all) {
       if (name || stored.state == ProposalState::kWaiting) {
-        proposals.push_back(Present(stored, dataset, all));
+        proposals.push_back(Present(session, stored, dataset, all));
       }
     }
   };
@@ -208,7 +275,10 @@ std::vector<Proposal> ListProposals(Workspace& workspace, const std::optional<st
   }
   for (const StoredProposal& stored : catalog::WaitingProposals(workspace.catalog)) {
     const auto entry = catalog::FindById(workspace.catalog, stored.subject_id);
-    if (entry && entry->state == catalog::State::kLive) add(Open(workspace, *entry));
+    if (entry && entry->state == catalog::State::kLive &&
+        access::HeldOn(session.principal, *entry).Has(access::Permission::kPropose)) {
+      add(Open(workspace, *entry));
+    }
   }
   return proposals;
 }

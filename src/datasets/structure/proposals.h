@@ -1,5 +1,5 @@
-// Every change of structure is a proposal. An owner's own is approved as it is made, unless it is
-// told to wait. One waits for each dataset at a time.
+// Every change of structure is a proposal. That of someone who may approve it is approved as it is
+// made, unless it is told to wait. One waits for each dataset at a time.
 #pragma once
 
 #include <functional>
@@ -63,20 +63,33 @@ using Revision = std::function<Structure(const Structure&)>;
 // The revision that makes a dataset's structure this one, with every type stated.
 Revision ReplaceWith(Structure structure);
 
-// Both refuse what could not be approved as the data stands.
-Proposal Create(const Session& session, const DatasetName& name, Structure structure,
-                Approval approval);
+// The creator of a new dataset is its owner. An assistant never approves.
+bool ApprovesOwn(const Session& session, const Dataset& dataset);
+
+// Both refuse what could not be approved as the data stands. A new relationship must point at a
+// dataset that the asker reads whole, and those to datasets that they do not see are kept.
+Proposal Create(const Session& session, const DatasetName& name, const std::string& collection,
+                catalog::DatasetKind kind, Structure structure, Approval approval);
 Proposal Propose(const Session& session, const std::string& name, const Revision& revise,
                  Approval approval);
 
+// The number of a waiting proposal of this structure, which it makes if need be. Nothing if it
+// lost a race.
+std::optional<int64_t> AwaitApproval(const Session& session, const Dataset& dataset,
+                                     const Structure& structure);
+
 // Checks the waiting proposal again, against the data as it now is. Columns that loads have added
-// or widened since it was made are kept.
-Proposal Approve(const Session& session, const std::string& name);
+// or widened since it was made are kept. Refuses with `conflict` if its number is not
+// `expected`, so that nobody approves what they have not read.
+Proposal Approve(const Session& session, const std::string& name, std::optional<int64_t> expected);
 
 Proposal Reject(const Session& session, const std::string& name, const std::string& reason);
+
+// For its author, and for those who could reject it.
 Proposal Withdraw(const Session& session, const std::string& name);
 
-// A dataset's proposals, newest first; or with no name, all that wait, oldest first.
-std::vector<Proposal> ListProposals(Workspace& workspace, const std::optional<std::string>& name);
+// A dataset's proposals, newest first; or with no name, all that wait where the asker may
+// propose, oldest first.
+std::vector<Proposal> ListProposals(const Session& session, const std::optional<std::string>& name);
 
 }  // namespace varve::datasets

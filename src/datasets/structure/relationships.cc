@@ -3,6 +3,7 @@
 #include <arrow/record_batch.h>
 #include <fmt/format.h>
 
+#include "access/rights.h"
 #include "base/cells.h"
 #include "base/text.h"
 #include "engine/sql_text.h"
@@ -121,9 +122,17 @@ RelationshipReport Measure(Workspace& workspace, const Dataset& dataset, const S
                  Side(files, structure, relationship.columns), std::move(target));
 }
 
-std::vector<RelationshipReport> MeasureBothSides(Workspace& workspace, const Dataset& dataset,
+bool MayReport(const Session& session, const Dataset& dataset, const std::string& other) {
+  if (session.principal.OnlyPushes()) return false;
+  if (other == dataset.name()) return true;
+  const auto entry = catalog::FindByName(session.workspace.catalog, other);
+  return !entry || access::ReadsWhole(session.principal, *entry);
+}
+
+std::vector<RelationshipReport> MeasureBothSides(const Session& session, const Dataset& dataset,
                                                  const RowFiles& files,
                                                  std::vector<std::string>& notes) {
+  Workspace& workspace = session.workspace;
   std::vector<RelationshipReport> reports;
   const auto attempt = [&](const auto& measure) {
     try {
@@ -134,11 +143,13 @@ std::vector<RelationshipReport> MeasureBothSides(Workspace& workspace, const Dat
   };
   const Structure& structure = dataset.structure();
   for (const Relationship& relationship : structure.relationships) {
+    if (!MayReport(session, dataset, relationship.to)) continue;
     attempt(
         [&] { reports.push_back(Measure(workspace, dataset, structure, files, relationship)); });
   }
   attempt([&] {
     for (const auto& dependent : catalog::DependentsOf(workspace.catalog, dataset.entry.id)) {
+      if (!MayReport(session, dataset, dependent.entry.name.ToString())) continue;
       const Dataset other = Open(workspace, dependent.entry);
       for (const Relationship& relationship : other.structure().relationships) {
         if (relationship.to != dataset.name()) continue;

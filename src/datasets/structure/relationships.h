@@ -42,9 +42,12 @@ bool HasLapsed(Workspace& workspace, const Dataset& dataset, const Relationship&
 RelationshipReport Measure(Workspace& workspace, const Dataset& dataset, const Structure& structure,
                            const RowFiles& files, const Relationship& relationship);
 
-// The dataset's own relationships and those that point at it, given its files. One that cannot be
-// measured gets a note instead.
-std::vector<RelationshipReport> MeasureBothSides(Workspace& workspace, const Dataset& dataset,
+// A report quotes one side and tells what the other lacks, so it is for those who read both whole.
+bool MayReport(const Session& session, const Dataset& dataset, const std::string& other);
+
+// The dataset's own relationships and those that point at it, given its files, as far as the asker
+// may be told. One that cannot be measured gets a note instead.
+std::vector<RelationshipReport> MeasureBothSides(const Session& session, const Dataset& dataset,
                                                  const RowFiles& files,
                                                  std::vector<std::string>& notes);
 

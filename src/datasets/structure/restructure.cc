@@ -10,10 +10,12 @@
 namespace varve::datasets {
 namespace {
 
-std::vector<RelationshipReport> MeasureOwn(Workspace& workspace, const Dataset& dataset,
+std::vector<RelationshipReport> MeasureOwn(const Session& session, const Dataset& dataset,
                                            const Structure& structure, const RowFiles& files) {
   std::vector<RelationshipReport> reports;
+  Workspace& workspace = session.workspace;
   for (const Relationship& relationship : structure.relationships) {
+    if (!MayReport(session, dataset, relationship.to)) continue;
     if (HasLapsed(workspace, dataset, relationship)) continue;
     const RelationshipReport& report =
         reports.emplace_back(Measure(workspace, dataset, structure, files, relationship));
@@ -36,13 +38,14 @@ std::optional<Restructuring> Attempt(Transaction& transaction, const Structure& 
                                      int64_t proposal) {
   Workspace& workspace = transaction.session().workspace;
   const Dataset& dataset = transaction.dataset();
-  CheckChange(workspace, dataset, structure);
+  CheckChange(transaction.session(), dataset, structure);
   const std::vector<catalog::Need> needs = NeedsOf(workspace, dataset, structure);
   const Layout layout = Restructured(dataset.layout, structure);
   const RowFiles files =
       StoredUnder(workspace, dataset, layout, TightensRules(dataset.structure(), structure),
                   transaction.drafts());
-  std::vector<RelationshipReport> reports = MeasureOwn(workspace, dataset, structure, files);
+  std::vector<RelationshipReport> reports =
+      MeasureOwn(transaction.session(), dataset, structure, files);
   if (!transaction.is_dry_run()) catalog::AddNeeds(workspace.catalog, dataset.entry.id, needs);
   CommitRecord record = transaction.NextRecord(Action::kStructure);
   record.proposal = proposal;

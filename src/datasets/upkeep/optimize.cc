@@ -36,6 +36,12 @@ std::optional<Optimized> Attempt(const Session& session, const std::string& name
 
 }  // namespace
 
+size_t CountSmallFiles(const Dataset& dataset) {
+  return std::ranges::count_if(dataset.snapshot.files, [](const delta::DataFile& file) {
+    return file.size < kSmallFileBytes;
+  });
+}
+
 Optimized Optimize(const Session& session, const std::string& name) {
   return UntilLanded(session.workspace, [&] { return Attempt(session, name); });
 }

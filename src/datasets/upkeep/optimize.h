@@ -21,6 +21,8 @@ struct Optimized {
   }
 };
 
+size_t CountSmallFiles(const Dataset& dataset);
+
 // The small files stay, for the versions that were written with them.
 Optimized Optimize(const Session& session, const std::string& name);
 

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "access/rights.h"
 #include "base/range.h"
 #include "catalog/dependencies.h"
+#include "datasets/objects/objects.h"
 #include "datasets/structure/dependents.h"
 #include "datasets/write/transaction.h"
 
@@ -40,7 +42,7 @@ catalog::Entry Trash(const Session& session, const std::string& name, int64_t da
   trashed.state = catalog::State::kTrashed;
   trashed.purge_at = {workspace.clock().micros + days * kMicrosPerDay};
   workspace.catalog.Transact([&] {
-    RefuseIfNeeded(workspace, dataset, "in_use", name + " cannot be trashed");
+    RefuseIfNeeded(session, dataset, "in_use", name + " cannot be trashed");
     if (!catalog::MoveEntry(workspace.catalog, dataset.entry, trashed.state, trashed.purge_at)) {
       catalog::RequireLive(workspace.catalog, name);
     }
@@ -64,10 +66,16 @@ catalog::Entry RequireTrashed(Workspace& workspace, const std::string& name) {
                 fmt::format("`varve trash {}` puts it there.", name));
 }
 
-catalog::Entry Untrash(Workspace& workspace, const std::string& name) {
+catalog::Entry Untrash(const Session& session, const std::string& name) {
+  Workspace& workspace = session.workspace;
   const catalog::Entry entry = RequireTrashed(workspace, name);
   workspace.catalog.Transact([&] {
     const std::vector<catalog::Entry> needed = catalog::TrashedNeedsOf(workspace.catalog, entry.id);
+    if (!needed.empty() && !access::Sees(session.principal, needed.front())) {
+      throw Refusal("needs_trashed",
+                    fmt::format("{} depends on something else in the trash.", name),
+                    "Ask an admin to bring both back.");
+    }
     if (!needed.empty()) {
       throw Refusal(
           "needs_trashed",
@@ -95,6 +103,8 @@ bool PurgeIfDue(Workspace& workspace, const catalog::Entry& entry) {
 
 void FinishPurge(Workspace& workspace, const catalog::Entry& entry) {
   workspace.storage.RemoveFolder(TableOf(workspace, entry).folder);
+  if (entry.dataset_kind == catalog::DatasetKind::kObject)
+    workspace.storage.RemoveFolder(BlobFolder(entry));
   catalog::RemoveEntry(workspace.catalog, entry.id);
 }
 

@@ -16,7 +16,7 @@ constexpr int64_t kMostTrashDays = 30;
 catalog::Entry Trash(const Session& session, const std::string& name, int64_t days);
 
 // Refuses while something that it depends on is in the trash.
-catalog::Entry Untrash(Workspace& workspace, const std::string& name);
+catalog::Entry Untrash(const Session& session, const std::string& name);
 
 // Ends a trashed dataset now, with all its versions.
 catalog::Entry Purge(Workspace& workspace, const std::string& name);

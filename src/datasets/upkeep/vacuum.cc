@@ -1,5 +1,6 @@
 #include "datasets/upkeep/vacuum.h"
 
+#include "access/rights.h"
 #include "base/range.h"
 #include "datasets/history/log_walk.h"
 #include "datasets/history/versions.h"
@@ -41,7 +42,8 @@ class Vacuumer {
 
  private:
   std::vector<catalog::Entry> Entries(catalog::State state) const {
-    return catalog::ListEntries(workspace_.catalog, state);
+    return access::EntriesFor(workspace_.catalog, session_.principal, state,
+                              access::Permission::kMaintain);
   }
 
   bool IsPastGrace(Instant time) const {

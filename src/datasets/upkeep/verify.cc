@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "access/rights.h"
 #include "base/limits.h"
 #include "base/pipeline.h"
 #include "base/text.h"
@@ -120,10 +121,12 @@ class Verifier {
 
 }  // namespace
 
-std::vector<Verified> Verify(Workspace& workspace, const std::optional<std::string>& name) {
+std::vector<Verified> Verify(const Session& session, const std::optional<std::string>& name) {
+  Workspace& workspace = session.workspace;
   const std::vector<catalog::Entry> entries =
       name ? std::vector{catalog::RequireLive(workspace.catalog, *name)}
-           : catalog::ListEntries(workspace.catalog, catalog::State::kLive);
+           : access::EntriesFor(workspace.catalog, session.principal, catalog::State::kLive,
+                                access::Permission::kMaintain);
   std::vector<Verified> verified;
   std::vector<std::string> damaged;
   std::vector<Problem> problems;

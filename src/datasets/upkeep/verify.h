@@ -27,9 +27,9 @@ struct Verified {
   }
 };
 
-// Checks one dataset, or all: the log and its checkpoints, each version's counts, the checksum of
-// every file that a kept version needs, and the current rows against the key and checks. Refuses
-// with `damaged` and a problem for each finding.
-std::vector<Verified> Verify(Workspace& workspace, const std::optional<std::string>& name);
+// Checks one dataset, or all that the asker maintains: the log and its checkpoints, each version's
+// counts, the checksum of every file that a kept version needs, and the current rows against the
+// key and checks. Refuses with `damaged` and a problem for each finding.
+std::vector<Verified> Verify(const Session& session, const std::optional<std::string>& name);
 
 }  // namespace varve::datasets

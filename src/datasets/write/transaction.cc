@@ -5,9 +5,12 @@
 
 #include <unordered_set>
 
+#include "access/policies.h"
 #include "base/error.h"
+#include "datasets/begin.h"
 #include "datasets/history/catch_up.h"
 #include "delta/log.h"
+#include "jobs/job.h"
 
 namespace varve::datasets {
 namespace {
@@ -58,7 +61,7 @@ Transaction::Transaction(const Session& session, Dataset dataset, DryRun dry_run
     drafts_.emplace(session.workspace);
     return;
   }
-  if (IsNew()) catalog::AddEntry(session.workspace.catalog, dataset_.entry);
+  if (IsNew()) Register(session, dataset_.entry);
   drafts_.emplace(session.workspace, dataset_.table);
 }
 
@@ -76,6 +79,7 @@ Transaction::~Transaction() {
 CommitRecord Transaction::NextRecord(Action action) const {
   return {.dataset_id = dataset_.entry.id,
           .dataset = dataset_.name(),
+          .kind = std::string(Spelling(dataset_.entry.dataset_kind)),
           .action = action,
           .author = session_.principal.name,
           .committed_at = std::max(session_.workspace.clock(),
@@ -91,6 +95,7 @@ bool Transaction::Commit(CommitRecord record, const Layout& layout, const RowFil
   Standing& standing = record.standing;
   if (layout.structure != dataset_.structure()) {
     standing.structure_version = standing.structure_version.Next();
+    FitPolicies(layout.structure.columns);
   }
   standing.rows = CountRows(files);
   standing.refresh = layout.structure.refresh;
@@ -113,6 +118,13 @@ bool Transaction::Commit(CommitRecord record, const Layout& layout, const RowFil
     AfterLanding([&] { delta::WriteCheckpoint(dataset_.table, dataset_.snapshot); });
   }
   return true;
+}
+
+void Transaction::FitPolicies(const Columns& columns) const {
+  catalog::Catalog& catalog = session_.workspace.catalog;
+  if (!dataset_.HasStructure() || access::PoliciesOn(catalog, dataset_.entry.id).empty()) return;
+  access::CheckFiltersFit(catalog, dataset_.entry, columns);
+  if (!is_dry_run()) access::NarrowPolicies(catalog, dataset_.entry, columns);
 }
 
 delta::Commit Transaction::Describe(const CommitRecord& record, const Layout& layout) const {
@@ -151,6 +163,7 @@ bool Transaction::Land(const delta::Commit& commit, const std::string& id) {
                               dataset_.name()),
                   "Split it into smaller loads.");
   }
+  StopIfCancelled(session_);
   // Trashing changes the catalog and then commits, so a write either sees it here or loses to it.
   const auto entry = catalog::FindById(workspace.catalog, dataset_.entry.id);
   if (!entry || entry->state != dataset_.entry.state) return false;
@@ -184,6 +197,10 @@ bool Transaction::Rebase() {
   if (newer.layout != dataset_.layout) return false;
   dataset_ = std::move(newer);
   return true;
+}
+
+void StopIfCancelled(const Session& session) {
+  if (!session.job_id.empty() && session.watch.abandoned()) throw jobs::Cancelled();
 }
 
 void AfterLanding(const std::function<void()>& chore) {

@@ -50,6 +50,7 @@ class Transaction {
 
  private:
   bool IsNew() const { return dataset_.entry.state == catalog::State::kCreating; }
+  void FitPolicies(const Columns& columns) const;
   delta::Commit Describe(const CommitRecord& record, const Layout& layout) const;
   bool Land(const delta::Commit& commit, const std::string& id);
 
@@ -61,6 +62,9 @@ class Transaction {
   bool activation_deferred_ = false;
   bool may_have_landed_ = false;
 };
+
+// Refuses with `cancelled` in a job that has been told to stop.
+void StopIfCancelled(const Session& session);
 
 // Does bookkeeping that follows a commit. If it fails, the commit has still landed, so nothing
 // is thrown.

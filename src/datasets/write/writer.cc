@@ -62,7 +62,7 @@ Writer::Writer(Transaction& transaction, Write write)
       write_(std::move(write)),
       rejections_(write_.layout.Stored(), write_.inputs, write_.options.rejects),
       stored_(PrepareStored()) {
-  write_.changeset.id = NewUuid(workspace().random);
+  if (write_.changeset.id.empty()) write_.changeset.id = NewUuid(workspace().random);
   write_.changeset.author = transaction.session().principal.name;
   if (write_.action == Action::kLoad) rejections_.SetConflictCure({"--mode", "upsert"});
   if (write_.inputs.empty()) rejections_.NameRowsBy(write_.layout.structure.key);
@@ -74,8 +74,14 @@ RowFiles Writer::PrepareStored() {
   // An edit may be the repair of another engine's rows, so it is its result that is audited.
   const bool doubtful = (dataset.standing().unchecked && write_.action != Action::kEdit) ||
                         TightensRules(dataset.structure(), write_.layout.structure);
-  return StoredUnder(workspace(), dataset, write_.layout, doubtful && !ReplacesAllRows(write_),
-                     transaction_.drafts());
+  try {
+    return StoredUnder(workspace(), dataset, write_.layout, doubtful && !ReplacesAllRows(write_),
+                       transaction_.drafts());
+  } catch (Error& error) {
+    // They are stored rows, which a push key or an upload link does not read.
+    if (transaction_.session().principal.OnlyPushes()) error.problems.clear();
+    throw;
+  }
 }
 
 void Writer::Stage(formats::BlockStream blocks, uint64_t total_bytes) {
@@ -185,7 +191,7 @@ Outcome Writer::Report(const Merged& merged, const RowFiles& files, bool made_ve
     outcome.notes.push_back(fmt::format("{} repeated an earlier one exactly, and counted once.",
                                         Counted(merged.repeats, "row")));
   }
-  outcome.relationships = MeasureBothSides(workspace(), dataset, files, outcome.notes);
+  outcome.relationships = MeasureBothSides(transaction_.session(), dataset, files, outcome.notes);
   return outcome;
 }
 

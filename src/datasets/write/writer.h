@@ -24,8 +24,8 @@ struct WriteOptions {
   void Fields(this auto& self, auto&& field) {
     field(self.dry_run, {"dry_run", "Give the whole answer, and write nothing."});
     field(self.if_version, {"if_version", "Refuse unless the dataset is at this version."});
-    field(self.rejects,
-          {"rejects", "Save each bad row here, with its reason.", kLocalPath | kOutputPath, "FILE"});
+    field(self.rejects, {"rejects", "Save each bad row here, with its reason.",
+                         kLocalPath | kOutputPath, "FILE"});
   }
 };
 

@@ -69,15 +69,16 @@ std::shared_ptr<arrow::ArrayData> Marked(const arrow::ArrayData& data, const Typ
 
 class ColumnarWriter : public Writer {
  public:
-  ColumnarWriter(Format format, Columns columns, ByteSink sink)
+  ColumnarWriter(const WriteOptions& options, Columns columns, ByteSink sink)
       : columns_(std::move(columns)), stream_(std::make_shared<SinkStream>(std::move(sink))) {
     arrow::FieldVector fields;
     for (const Column& column : columns_) {
       fields.push_back(arrow::field(column.name, MarkedType(column.type)));
     }
     schema_ = arrow::schema(std::move(fields));
-    if (format == Format::kArrow) {
-      ipc_ = Check(arrow::ipc::MakeFileWriter(stream_, schema_));
+    if (options.format == Format::kArrow) {
+      ipc_ = Check(options.as_stream ? arrow::ipc::MakeStreamWriter(stream_, schema_)
+                                     : arrow::ipc::MakeFileWriter(stream_, schema_));
       return;
     }
     parquet::WriterProperties::Builder properties;
@@ -122,8 +123,9 @@ class ColumnarWriter : public Writer {
 
 }  // namespace
 
-std::unique_ptr<Writer> MakeColumnarWriter(Format format, Columns columns, ByteSink sink) {
-  return std::make_unique<ColumnarWriter>(format, std::move(columns), std::move(sink));
+std::unique_ptr<Writer> MakeColumnarWriter(const WriteOptions& options, Columns columns,
+                                           ByteSink sink) {
+  return std::make_unique<ColumnarWriter>(options, std::move(columns), std::move(sink));
 }
 
 }  // namespace varve::formats

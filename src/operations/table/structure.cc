@@ -1,4 +1,8 @@
 // The operations on structures and proposals.
+#include "base/label.h"
+#include "datasets/begin.h"
+#include "datasets/metadata.h"
+#include "datasets/objects/objects.h"
 #include "datasets/structure/alteration.h"
 #include "datasets/structure/proposals.h"
 #include "datasets/structure/try_key.h"
@@ -15,20 +19,38 @@ constexpr FieldInfo kWait = {"wait", "Leave the proposal for someone else to app
 struct CreateRequest {
   DatasetName name;
   std::optional<datasets::Structure> structure;
+  catalog::DatasetKind kind = catalog::DatasetKind::kDelta;
+  std::string collection;
+  datasets::Metadata metadata;
   bool wait = false;
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The new dataset.", kPositional | kNeeded});
     field(self.structure,
           {"structure", "Its structure; without one, its first file sets it.", kFromFile, "FILE"});
+    field(self.kind,
+          {"kind", "`delta` holds rows; `object` holds any files, and has no structure."});
+    field(self.collection, datasets::kCollectionField);
+    self.metadata.Fields(field);
     field(self.wait, kWait);
   }
 };
 
 Proposal Create(const Context& context, const CreateRequest& request) {
-  return datasets::Create(context.session, request.name,
-                          request.structure.value_or(datasets::Placeholder()),
-                          Approval{request.wait});
+  const bool holds_files = request.kind == catalog::DatasetKind::kObject;
+  if (holds_files && request.structure)
+    throw UsageError("An object dataset has no structure.", "Leave out --structure.");
+  const datasets::Metadata metadata = Tidied(request.metadata);
+  Proposal proposal =
+      datasets::Create(context.session, request.name, request.collection, request.kind,
+                       holds_files ? datasets::ObjectStructure()
+                                   : request.structure.value_or(datasets::Placeholder()),
+                       Approval{request.wait});
+  if (metadata != datasets::Metadata()) {
+    ReviseMetadata(context.session, EntryNamed(context, proposal.dataset),
+                   [&](datasets::Metadata& blank) { blank = metadata; });
+  }
+  return proposal;
 }
 
 struct ProposeRequest {
@@ -79,11 +101,21 @@ struct Proposals {
 };
 
 Proposals List(const Context& context, const OptionalNameRequest& request) {
-  return {datasets::ListProposals(context.workspace(), request.name)};
+  return {datasets::ListProposals(context.session, request.name)};
 }
 
-Proposal Approve(const Context& context, const NameRequest& request) {
-  return datasets::Approve(context.session, request.name);
+struct ApproveRequest {
+  std::string name;
+  std::optional<int64_t> number;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.name, {"name", "The dataset.", kPositional | kNeeded});
+    field(self.number, {"number", "Refuse unless this is the proposal that waits."});
+  }
+};
+
+Proposal Approve(const Context& context, const ApproveRequest& request) {
+  return datasets::Approve(context.session, request.name, request.number);
 }
 
 struct RejectRequest {
@@ -97,6 +129,7 @@ struct RejectRequest {
 };
 
 Proposal Reject(const Context& context, const RejectRequest& request) {
+  CheckDescription("A reason", request.reason);
   return datasets::Reject(context.session, request.name, request.reason);
 }
 
@@ -123,30 +156,36 @@ datasets::KeyTrial TryKey(const Context& context, const TryKeyRequest& request) 
 }  // namespace
 
 std::vector<Operation> StructureOperations() {
+  constexpr Needs kProposer = {Target::kDataset, Permission::kPropose};
+  constexpr Needs kApprover = {Target::kDataset, Permission::kApprove};
   return {
-      Define({"datasets.create", "create", "Create an empty dataset with a stated structure.",
-              Permission::kCreate},
+      Define({"datasets.create",
+              "create",
+              "POST /datasets",
+              "Create an empty dataset with a stated structure.",
+              {Target::kDatasetOrNew, Permission::kCreate},
+              kCreates},
              Create),
-      Define({"proposals.alter", "alter", "Propose a change of structure, given as flags.",
-              Permission::kPropose},
+      Define({"proposals.alter", "alter", "PATCH /datasets/{name}/structure",
+              "Propose a change of structure, given as flags.", kProposer},
              Alter),
-      Define({"proposals.propose", "propose", "Propose a whole new structure, from a file.",
-              Permission::kPropose},
+      Define({"proposals.propose", "propose", "PUT /datasets/{name}/structure",
+              "Propose a whole new structure, from a file.", kProposer},
              Propose),
-      Define({"proposals.list", "proposals", "List a dataset's proposals, or all that wait.",
-              Permission::kRead},
+      Define({"proposals.list", "proposals", "GET /proposals",
+              "List a dataset's proposals, or all that wait.", kProposer},
              List),
-      Define({"proposals.approve", "approve", "Check a waiting proposal again, and apply it.",
-              Permission::kApprove},
+      Define({"proposals.approve", "approve", "POST /datasets/{name}/proposal/approve",
+              "Check a waiting proposal again, and apply it.", kApprover},
              Approve),
-      Define({"proposals.reject", "reject", "Turn down a waiting proposal, with a reason.",
-              Permission::kApprove},
+      Define({"proposals.reject", "reject", "POST /datasets/{name}/proposal/reject",
+              "Turn down a waiting proposal, with a reason.", kApprover},
              Reject),
-      Define(
-          {"proposals.withdraw", "withdraw", "Take back a waiting proposal.", Permission::kPropose},
-          Withdraw),
-      Define({"keys.try", "try-key",
-              "Test whether some columns would do as a key, and suggest some.", Permission::kRead},
+      Define({"proposals.withdraw", "withdraw", "DELETE /datasets/{name}/proposal",
+              "Take back a waiting proposal.", kProposer},
+             Withdraw),
+      Define({"keys.try", "try-key", "GET /datasets/{name}/key-trial",
+              "Test whether some columns would do as a key, and suggest some.", kProposer},
              TryKey),
   };
 }

@@ -1,0 +1,175 @@
+#include "access/policies.h"
+
+#include <fmt/format.h>
+
+#include "access/secrets.h"
+#include "access/users.h"
+#include "base/text.h"
+#include "catalog/facts.h"
+#include "catalog/records.h"
+
+namespace varve::access {
+namespace {
+
+std::vector<Policy> Applying(Catalog& catalog, const Principal& principal,
+                             const catalog::Entry& entry) {
+  if (principal.Is(Means::kFolder)) return {};
+  // They are read afresh, since one may have been made while the request was on its way.
+  static const std::string rest =
+      fmt::format("WHERE {} AND dataset_id = $2 ORDER BY id", kHeldByUser);
+  return catalog::Select<Policy>(catalog, rest, {principal.identity.user_id, entry.id});
+}
+
+engine::Parameters ParametersOf(const Principal& principal) {
+  engine::Parameters parameters(principal.attributes.begin(), principal.attributes.end());
+  parameters["user"] = principal.user_name;
+  parameters["groups"] = ToJson(principal.groups);
+  return parameters;
+}
+
+std::optional<Policy> FindPolicy(Catalog& catalog, const std::string& dataset_id,
+                                 const std::string& holder_id) {
+  return catalog::SelectOne<Policy>(catalog, "WHERE dataset_id = $1 AND holder_id = $2",
+                                    {dataset_id, holder_id});
+}
+
+Rules Checked(const Rules& rules, const Columns& columns) {
+  const auto exact = [&](std::string_view label, std::string_view flag) {
+    return columns[RequireColumn(columns, label, flag)].name;
+  };
+  Rules checked{.filter = std::string(Trim(rules.filter))};
+  for (const std::string& label : rules.hide) {
+    std::string name = exact(label, "--hide");
+    if (!std::ranges::contains(checked.hide, name)) checked.hide.push_back(std::move(name));
+  }
+  for (const auto& [label, mask] : rules.mask) checked.mask[exact(label, "--mask")] = mask;
+  if (!checked.filter.empty()) engine::CheckFilter(checked.filter, columns);
+  if (!checked.Any()) {
+    throw UsageError("That policy withholds nothing.", "Give --hide, --mask or --filter.");
+  }
+  if (checked.hide.size() == columns.size()) {
+    throw Refusal("bad_policy", "That policy hides every column.", "Revoke their grant instead.");
+  }
+  return checked;
+}
+
+}  // namespace
+
+std::vector<std::string> Policy::Hidden(std::span<const Column> columns) const {
+  if (!rules.LimitsColumns()) return {};
+  std::set<std::string_view> shown(known_columns.begin(), known_columns.end());
+  for (const std::string& name : rules.hide) shown.erase(name);
+  std::vector<std::string> hidden = NamesOf(columns);
+  std::erase_if(hidden, [&](const std::string& name) { return shown.contains(name); });
+  return hidden;
+}
+
+std::vector<Policy> PoliciesOn(Catalog& catalog, const std::string& dataset_id) {
+  return catalog::Select<Policy>(catalog, "WHERE dataset_id = $1", {dataset_id});
+}
+
+Policy SetPolicy(Catalog& catalog, const std::string& dataset_id, const std::string& holder_id,
+                 const Rules& rules, const Columns& columns) {
+  Policy policy{holder_id + "." + dataset_id, dataset_id, holder_id, Checked(rules, columns),
+                NamesOf(columns)};
+  catalog.Transact([&] {
+    if (!FindFact(catalog, catalog::Fact::kHashKey))
+      SetFact(catalog, catalog::Fact::kHashKey, NewSecret());
+    const std::optional<Policy> earlier = FindPolicy(catalog, dataset_id, holder_id);
+    if (!earlier) return catalog::Insert(catalog, policy);
+    if (earlier->rules.LimitsColumns()) {
+      std::erase_if(policy.known_columns, [&](const std::string& name) {
+        return !std::ranges::contains(earlier->known_columns, name) &&
+               !std::ranges::contains(policy.rules.hide, name) && !policy.rules.mask.contains(name);
+      });
+    }
+    catalog::Update(catalog, policy);
+  });
+  return policy;
+}
+
+std::optional<Policy> RevealColumns(Catalog& catalog, const std::string& dataset_id,
+                                    const std::string& holder_id,
+                                    std::span<const std::string> columns) {
+  std::optional<Policy> policy;
+  catalog.Transact([&] {
+    policy = FindPolicy(catalog, dataset_id, holder_id);
+    if (!policy) return;
+    for (const std::string& name : columns) {
+      if (!std::ranges::contains(policy->known_columns, name))
+        policy->known_columns.push_back(name);
+    }
+    catalog::Update(catalog, *policy);
+  });
+  return policy;
+}
+
+bool RemovePolicy(Catalog& catalog, const std::string& dataset_id, const std::string& holder_id) {
+  return !catalog
+              .Run("DELETE FROM policies WHERE dataset_id = $1 AND holder_id = $2 RETURNING id",
+                   {dataset_id, holder_id})
+              .empty();
+}
+
+void CheckFiltersFit(Catalog& catalog, const catalog::Entry& entry, const Columns& columns) {
+  for (const Policy& policy : PoliciesOn(catalog, entry.id)) {
+    try {
+      if (!policy.rules.filter.empty()) engine::CheckFilter(policy.rules.filter, columns);
+    } catch (const Error& error) {
+      if (error.blame == Blame::kMachine) throw;
+      throw Refusal("change_refused",
+                    fmt::format("{} cannot change in that way: a data policy's filter would no "
+                                "longer fit its columns.",
+                                entry.name),
+                    fmt::format("First change that policy; `varve policies list {}` shows them.",
+                                entry.name));
+    }
+  }
+}
+
+void NarrowPolicies(Catalog& catalog, const catalog::Entry& entry, const Columns& remaining) {
+  const auto is_gone = [&](const std::string& name) {
+    return !std::ranges::contains(remaining, name, &Column::name);
+  };
+  catalog.Transact([&] {
+    for (Policy& policy : PoliciesOn(catalog, entry.id)) {
+      if (std::erase_if(policy.known_columns, is_gone) > 0) catalog::Update(catalog, policy);
+    }
+  });
+}
+
+std::optional<engine::Restriction> RestrictionOn(Catalog& catalog, const Principal& principal,
+                                                 const catalog::Entry& entry,
+                                                 std::span<const Column> columns) {
+  const std::vector<Policy> policies = Applying(catalog, principal, entry);
+  if (policies.empty()) return std::nullopt;
+  engine::Restriction restriction{.hash_key = FindFact(catalog, catalog::Fact::kHashKey).value(),
+                                  .asker = ParametersOf(principal)};
+  std::set<std::string> hidden;
+  for (const Policy& policy : policies) {
+    for (std::string& name : policy.Hidden(columns)) hidden.insert(std::move(name));
+    for (const auto& [name, mask] : policy.rules.mask) {
+      engine::Mask& agreed = restriction.masks.try_emplace(name, mask).first->second;
+      if (agreed != mask) agreed = engine::Mask::kNull;
+    }
+    if (!policy.rules.filter.empty()) restriction.filters.push_back(policy.rules.filter);
+  }
+  std::erase_if(restriction.masks, [&](const auto& mask) {
+    return hidden.contains(mask.first) ||
+           !std::ranges::contains(columns, mask.first, &Column::name);
+  });
+  restriction.hidden.assign(hidden.begin(), hidden.end());
+  return restriction;
+}
+
+std::string PolicyFingerprint(Catalog& catalog, const Principal& principal,
+                              const catalog::Entry& entry) {
+  const std::vector<Policy> policies = Applying(catalog, principal, entry);
+  if (policies.empty()) return "";
+  const bool personal = std::ranges::any_of(
+      policies, [](const Policy& policy) { return policy.rules.filter.contains('$'); });
+  return HashSecret(ToJson(policies).Dump() +
+                    (personal ? ToJson(ParametersOf(principal)).Dump() : ""));
+}
+
+}  // namespace varve::access

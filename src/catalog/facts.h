@@ -1,0 +1,20 @@
+// Single values that belong to the whole workspace.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "catalog/catalog.h"
+
+namespace varve::catalog {
+
+enum class Fact {
+  kHashKey,    // Keys the hashes of masked columns.
+  kServedUrl,  // Where it was last served, for the links that the command line makes.
+};
+constexpr auto Spellings(Fact) { return Spelled("hash_key", "served_url"); }
+
+std::optional<std::string> FindFact(Catalog& catalog, Fact fact);
+void SetFact(Catalog& catalog, Fact fact, const std::string& value);
+
+}  // namespace varve::catalog

@@ -1,0 +1,58 @@
+#include "datasets/explore/preview.h"
+
+#include <arrow/record_batch.h>
+#include <fmt/format.h>
+
+#include "base/cells.h"
+#include "base/limits.h"
+#include "base/range.h"
+#include "base/text.h"
+#include "datasets/seen.h"
+#include "engine/sql_text.h"
+
+namespace varve::datasets {
+namespace {
+
+std::string OrderClause(const Structure& structure, const std::vector<std::string>& sort) {
+  if (sort.empty()) return "";
+  std::vector<std::string> terms;
+  for (std::string_view label : sort) {
+    const bool downward = label.ends_with(":desc");
+    if (downward || label.ends_with(":asc")) label = label.substr(0, label.rfind(':'));
+    const Column& column = structure.columns[RequireColumn(structure.columns, label, "--sort")];
+    terms.push_back(engine::QuoteName(column.name) + (downward ? " DESC" : ""));
+  }
+  for (const std::string& name :
+       structure.key.empty() ? NamesOf(structure.columns) : structure.key) {
+    terms.push_back(engine::QuoteName(name));
+  }
+  return "ORDER BY " + Join(terms);
+}
+
+}  // namespace
+
+Preview PreviewOf(const Session& session, const Dataset& dataset, const PreviewOptions& options) {
+  CheckRange("--limit", options.limit, 0, limits::kAnswerRows);
+  CheckRange("--offset", options.offset, 0, INT64_MAX / 4);
+  RequireStructure(dataset);
+  const Seen seen(session, dataset);
+  const Structure& structure = seen.layout().structure;
+  Preview preview;
+  std::string from = "FROM dataset";
+  if (Trim(options.where).empty()) {
+    preview.total = seen.CountRows();
+  } else {
+    engine::CheckFilter(options.where, seen.layout().Stored());
+    from += fmt::format(" WHERE ({}\n)", options.where);
+    const Batch count = seen.Ask("SELECT count(*) " + from)->Next();
+    preview.total = CellJson(*count->column(0), 0, Type::kInt64).AsInt();
+  }
+  const auto rows =
+      seen.Ask(fmt::format("{} {} LIMIT {} OFFSET {}", from, OrderClause(structure, options.sort),
+                           options.limit, options.offset));
+  preview.page = query::FirstPage(*rows, options.limit, limits::kAnswerBytes);
+  preview.page.truncated = options.offset + std::ssize(preview.page.rows) < preview.total;
+  return preview;
+}
+
+}  // namespace varve::datasets

@@ -1,0 +1,135 @@
+#include "datasets/objects/objects.h"
+
+#include <arrow/array/builder_primitive.h>
+#include <fmt/format.h>
+#include <sodium.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+
+namespace varve::datasets {
+namespace {
+
+namespace fs = std::filesystem;
+
+void ForEachPiece(const fs::path& path, const std::function<void(std::string_view)>& take) {
+  File file = File::Open(path);
+  std::string buffer(limits::kMiB, '\0');
+  while (const size_t size = file.Read(buffer)) take({buffer.data(), size});
+}
+
+// It also passes each piece to `take`, if there is one.
+std::string Sha256(const fs::path& path, const std::function<void(std::string_view)>& take = {}) {
+  crypto_hash_sha256_state state;
+  crypto_hash_sha256_init(&state);
+  ForEachPiece(path, [&](std::string_view piece) {
+    crypto_hash_sha256_update(&state, reinterpret_cast<const unsigned char*>(piece.data()),
+                              piece.size());
+    if (take) take(piece);
+  });
+  std::array<unsigned char, crypto_hash_sha256_BYTES> digest{};
+  crypto_hash_sha256_final(&state, digest.data());
+  std::array<char, 2 * crypto_hash_sha256_BYTES + 1> text{};
+  return sodium_bin2hex(text.data(), text.size(), digest.data(), digest.size());
+}
+
+void StoreBlob(storage::Storage& storage, const catalog::Entry& entry, const formats::Input& input,
+               const std::string& sha256) {
+  if (storage.Exists(BlobKey(entry, sha256))) return;
+  const fs::path folder = storage.Locate(BlobFolder(entry));
+  MakeFolders(folder);
+  DraftFile draft(folder / sha256);
+  if (Sha256(input.path, [&](std::string_view piece) { draft.Write(piece); }) != sha256) {
+    throw Refusal("file_changed", fmt::format("{} changed while it was being stored.", input.name),
+                  "Load it again when it is complete.");
+  }
+  draft.Publish();
+  SyncFolder(folder);
+}
+
+std::string ObjectPath(const std::string& name) {
+  const fs::path normal = fs::path(name).lexically_normal();
+  const bool leads_out = normal.empty() || normal.is_absolute() || *normal.begin() == "..";
+  const std::string last = normal.filename();
+  std::string path = leads_out ? last : normal.string();
+  if (last.empty() || last == "." || last == ".." || path.size() > limits::kObjectPathBytes ||
+      !IsUtf8(path)) {
+    throw Refusal(
+        "bad_path", fmt::format("\"{}\" cannot name a file in a dataset.", Shorten(name)),
+        fmt::format("Use a name in UTF-8, of at most {} bytes.", limits::kObjectPathBytes));
+  }
+  return path;
+}
+
+}  // namespace
+
+Structure ObjectStructure() {
+  return {.columns = {{.name = "path", .required = true},
+                      {.name = "size", .type = Type::kInt64, .required = true},
+                      {.name = "sha256", .required = true}},
+          .key = {"path"},
+          .mode = Mode::kUpsert,
+          .keep_extra = false};
+}
+
+void RequireRows(const Dataset& dataset, std::string_view task) {
+  if (dataset.entry.dataset_kind != catalog::DatasetKind::kObject) return;
+  throw Refusal("wrong_kind",
+                fmt::format("{} holds files, not rows, so you cannot {}.", dataset.name(), task),
+                fmt::format("Add files with `varve load {0}`, and remove them with `varve objects "
+                            "remove {0}`.",
+                            dataset.name()));
+}
+
+void RequireObjects(const Dataset& dataset) {
+  if (dataset.entry.dataset_kind == catalog::DatasetKind::kObject) return;
+  throw Refusal("wrong_kind", fmt::format("{} holds rows, not files.", dataset.name()),
+                "`varve create NAME --kind object` makes a dataset that holds files.");
+}
+
+std::optional<Outcome> StoreObjects(const Session& session, const Dataset& dataset,
+                                    const LoadRequest& request,
+                                    std::span<const formats::Input> inputs, Changeset changeset) {
+  const Mode mode = request.mode.value_or(Mode::kUpsert);
+  Write write{.failure = "The files were not stored",
+              .layout = dataset.layout,
+              .options = request.writing,
+              .changeset = std::move(changeset)};
+  write.changeset.mode = Spelling(mode);
+  std::vector<std::string> paths;
+  for (const formats::Input& input : inputs) paths.push_back(ObjectPath(input.name));
+  Transaction transaction(session, dataset, DryRun{request.writing.dry_run});
+  Writer writer(transaction, std::move(write));
+
+  std::vector<std::string> hashes(inputs.size());
+  ForEachInParallel(inputs.size(), [&](size_t i) {
+    hashes[i] = Sha256(inputs[i].path);
+    if (!request.writing.dry_run)
+      StoreBlob(session.workspace.storage, dataset.entry, inputs[i], hashes[i]);
+  });
+  arrow::Int64Builder sizes;
+  formats::Block block;
+  for (const formats::Input& input : inputs) {
+    Check(sizes.Append(static_cast<int64_t>(input.size)));
+    block.lines.push_back(sizes.length());
+  }
+  block.batch =
+      MakeBatch(dataset.layout.Stored(),
+                {TextArray(paths), Check(sizes.Finish()), TextArray(hashes)}, std::ssize(inputs));
+  writer.Stage([&, given = false] mutable -> Task<formats::Block> {
+    if (std::exchange(given, true)) return nullptr;
+    return [&] { return block; };
+  });
+  return writer.Finish({.mode = mode});
+}
+
+std::string BlobFolder(const catalog::Entry& entry) { return "blobs/" + entry.id; }
+
+std::string BlobKey(const catalog::Entry& entry, std::string_view sha256) {
+  // Another engine could write anything into the table.
+  Invariant(sha256.find_first_not_of("0123456789abcdef") == std::string::npos,
+            "a hash is hexadecimal");
+  return fmt::format("{}/{}", BlobFolder(entry), sha256);
+}
+
+}  // namespace varve::datasets

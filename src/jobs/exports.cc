@@ -1,0 +1,101 @@
+#include "jobs/exports.h"
+
+#include <fmt/format.h>
+
+#include "access/policies.h"
+#include "access/rights.h"
+#include "base/file.h"
+#include "base/label.h"
+#include "base/text.h"
+
+namespace varve::jobs {
+namespace {
+
+constexpr int64_t kUnwritten = -1;
+
+std::string FolderOf(const Export& file) { return "exports/" + file.id; }
+
+}  // namespace
+
+void CheckExportName(const std::string& name) {
+  CheckLabel("A file's name", name);
+  if (name.find_first_of("/\\") == std::string::npos && !name.starts_with('.')) return;
+  throw Refusal(
+      "bad_path",
+      fmt::format("\"{}\" is not a plain file name, and a server takes no paths.", Shorten(name)),
+      "Give a name such as orders.csv. The file becomes an export to download.");
+}
+
+void Exports::Begin(const access::Principal& asker, Export& file,
+                    std::span<const std::string> datasets) {
+  CheckExportName(file.name);
+  file.bytes = kUnwritten;
+  file.user_id = asker.identity.user_id;
+  for (const std::string& name : datasets) {
+    if (const auto entry = catalog::FindByName(catalog_, name)) {
+      file.policies[entry->id] = access::PolicyFingerprint(catalog_, asker, *entry);
+    }
+  }
+
+  Remove(file);  // What an interrupted job left.
+  catalog::Insert(catalog_, file);
+  MakeFolders(storage_.Locate(FolderOf(file)));
+}
+
+bool Exports::End(Export& file) {
+  std::error_code absent;
+  file.bytes = static_cast<int64_t>(std::filesystem::file_size(PathOf(file), absent));
+  if (absent) {
+    Remove(file);
+    return false;
+  }
+  SyncFolder(storage_.Locate(FolderOf(file)));
+  catalog::Update(catalog_, file);
+  return true;
+}
+
+std::string Exports::PathOf(const Export& file) const {
+  return storage_.Locate(FolderOf(file) + "/" + file.name);
+}
+
+catalog::NextCursor Exports::List(const access::Principal& asker, const catalog::Paging& paging,
+                                  Instant now, std::vector<Export>& page) {
+  return catalog::SelectNewest(catalog_, "user_id = $1 AND bytes >= 0 AND expires_at > $2",
+                               {asker.identity.user_id, now.micros}, paging, page);
+}
+
+Export Exports::Require(const access::Principal& asker, const std::string& id, Instant now) {
+  auto file = catalog::SelectOne<Export>(
+      catalog_, "WHERE id = $1 AND user_id = $2 AND bytes >= 0 AND expires_at > $3",
+      {id, asker.identity.user_id, now.micros});
+  if (file) return std::move(*file);
+  throw Refusal("not_found", fmt::format("You have no export with the id \"{}\".", Shorten(id)),
+                "It may have expired. `varve exports` lists yours.");
+}
+
+void Exports::CheckStillAllowed(const access::Principal& asker, const Export& file) {
+  for (const auto& [id, fingerprint] : file.policies) {
+    const auto entry = catalog::FindById(catalog_, id);
+    if (entry && access::HeldOn(asker, *entry).Has(access::Permission::kRead)) {
+      const std::string now = access::PolicyFingerprint(catalog_, asker, *entry);
+      if (now.empty() || now == fingerprint) continue;
+    }
+    throw Refusal("forbidden",
+                  fmt::format("What you may read has changed since {} was made.", file.name),
+                  "Export it again.");
+  }
+}
+
+void Exports::Remove(const Export& file) {
+  storage_.RemoveFolder(FolderOf(file));
+  catalog_.Run("DELETE FROM exports WHERE id = $1", {file.id});
+}
+
+void Exports::RemoveExpired(Instant now) {
+  for (const Export& file :
+       catalog::Select<Export>(catalog_, "WHERE expires_at <= $1", {now.micros})) {
+    Remove(file);
+  }
+}
+
+}  // namespace varve::jobs

@@ -1,0 +1,18 @@
+// What a server does by itself. Each takes the context of the folder's owner.
+#pragma once
+
+#include "operations/context.h"
+
+namespace varve::operations {
+
+// Once, before any job runs: takes up what a crash left.
+void TidyAfterCrash(const Context& context);
+
+// Often: passes on approvals and cancellations, which another process may have made, and queues
+// the profiling and compaction of datasets that have been written to.
+void TendJobs(const Context& context);
+
+// Now and then: queues the emptying of the trash, and removes whatever else has expired.
+void RemoveExpired(const Context& context);
+
+}  // namespace varve::operations

@@ -1,0 +1,66 @@
+#include "operations/job_report.h"
+
+#include "access/rights.h"
+#include "base/limits.h"
+#include "catalog/records.h"
+#include "operations/service.h"
+
+namespace varve::operations {
+
+Shape JobShape() { return ShapeOf<JobReport>(); }
+
+JobReport Queue(const Operation& operation, const Context& context, const Json& request) {
+  const access::Principal& asker = context.asker();
+  const jobs::Job job{.id = context.NewId(),
+                      .operation = std::string(operation.description.name),
+                      .request = request,
+                      .user_id = asker.identity.user_id,
+                      .acting_as = asker.identity,
+                      .author = asker.name,
+                      .dataset = request["name"].text(),
+                      .created_at = context.Now()};
+  context.catalog().Transact([&] {
+    for (const Json& upload : request["files"].items())
+      context.uploads().GiveToJob(asker, upload.text(), job.id);
+    jobs::Enqueue(context.catalog(), job);
+  });
+  context.shared.board.Announce();
+  return ReportOn(context, job);
+}
+
+bool IsAuthor(const access::Principal& asker, const jobs::Job& job) {
+  if (asker.OnlyPushes()) return job.acting_as.credential_id == asker.identity.credential_id;
+  return job.user_id == asker.identity.user_id;
+}
+
+JobReport ReportOn(const Context& context, const jobs::Job& job) {
+  JobReport report{job.id,         job.operation,  job.dataset,
+                   job.author,     job.state,      context.shared.board.ProgressOf(job.id),
+                   job.proposal,   job.created_at, job.started_at,
+                   job.finished_at};
+  const access::Principal& asker = context.asker();
+  const auto entry = catalog::FindByName(context.catalog(), job.dataset);
+  const bool is_restricted = entry && asker.under_policy.contains(entry->id);
+  // An export was made under the policies of its time, and its answer holds no rows.
+  const bool is_export = job.operation == "datasets.export";
+  const bool tells_all = IsAuthor(asker, job) && (!is_restricted || is_export);
+  if (tells_all && !job.answer.is_null()) report.answer = job.answer;
+  if (!job.error) return report;
+  const bool writes = entry && job.created_at >= entry->created_at &&
+                      access::HeldOn(asker, *entry).Has(access::Permission::kWrite);
+  report.error =
+      tells_all || writes || !context.IsRemote()
+          ? *job.error
+          : Refusal(job.error->code, "The job did not succeed.", "Its author can see why.");
+  return report;
+}
+
+std::vector<jobs::Job> UnlandedLoads(const Context& context, const std::string& dataset) {
+  return catalog::Select<jobs::Job>(
+      context.catalog(),
+      "WHERE state IN ('queued', 'running', 'waiting', 'failed') AND operation = $1 "
+      "AND $2 IN ('', dataset) ORDER BY created_at DESC LIMIT $3",
+      {std::string(kLoadOperation), dataset, limits::kPageItems});
+}
+
+}  // namespace varve::operations

@@ -1,0 +1,71 @@
+#include "operations/run_job.h"
+
+#include "access/rights.h"
+#include "base/text.h"
+#include "catalog/records.h"
+#include "operations/perform.h"
+#include "operations/service.h"
+#include "operations/table.h"
+
+namespace varve::operations {
+namespace {
+
+using jobs::State;
+
+Json Attempt(Connection& connection, Shared& shared, const jobs::Job& job) {
+  Call call{.principal = access::PrincipalOf(connection.catalog(), job.acting_as)};
+  call.principal.name = job.author;
+  call.abandoned = [&] {
+    return job.cancel_asked || job.HasCrashedTooOften() || shared.stopping ||
+           shared.board.ShouldStop(job.id);
+  };
+  call.progress = [&](uint64_t bytes, uint64_t total_bytes, int64_t rows) {
+    if (call.abandoned()) throw jobs::Cancelled();
+    shared.board.Report(job.id,
+                        {static_cast<int64_t>(bytes), static_cast<int64_t>(total_bytes), rows});
+  };
+  Context context = connection.ContextFor(call);
+  context.session.job_id = job.id;
+  context.session.watch.in_background = true;
+  return Perform(OperationNamed(job.operation), std::move(context), job.request);
+}
+
+void StoreFailure(catalog::Catalog& catalog, const Shared& shared, jobs::Job& job, Error error) {
+  job.cancel_asked = jobs::FindJob(catalog, job.id).value().cancel_asked;
+  const bool was_stopped = error.code == "cancelled";
+  if (job.cancel_asked && (was_stopped || error.code == "awaiting_approval")) {
+    job.error = jobs::Cancelled();
+    return jobs::Finish(catalog, job, State::kCancelled, SystemTime());
+  }
+  if (error.code == "awaiting_approval") {
+    job.state = State::kWaiting;
+    job.proposal = ParseInt(error.id).value();
+    return catalog::Update(catalog, job);
+  }
+  if (was_stopped && shared.stopping) {
+    job.state = State::kQueued;
+    --job.attempts;
+    return catalog::Update(catalog, job);
+  }
+  job.error = was_stopped ? jobs::Interrupted() : std::move(error);
+  jobs::Finish(catalog, job, State::kFailed, SystemTime());
+}
+
+}  // namespace
+
+void RunJob(Connection& connection, Shared& shared, jobs::Job job) {
+  catalog::Catalog& catalog = connection.catalog();
+  try {
+    job.answer = Attempt(connection, shared, job);
+  } catch (const std::exception&) {
+    const Error error = CurrentError();
+    return catalog.Transact([&] { StoreFailure(catalog, shared, job, error); });
+  }
+  const bool was_rehearsal = job.answer["dry_run"] == Json(true);
+  // What the server reads for itself is for the cache alone.
+  if (job.user_id.empty() && !OperationNamed(job.operation).description.Writes()) job.answer = {};
+  jobs::Finish(catalog, job, State::kDone, SystemTime());
+  if (!was_rehearsal) connection.ContextFor({}).uploads().RemoveThoseOfJob(job.id);
+}
+
+}  // namespace varve::operations

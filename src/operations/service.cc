@@ -1,0 +1,203 @@
+#include "operations/service.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include "access/credentials.h"
+#include "access/grants.h"
+#include "catalog/facts.h"
+#include "operations/accounts.h"
+#include "operations/housekeeping.h"
+#include "operations/perform.h"
+#include "operations/run_job.h"
+#include "storage/folder_storage.h"
+
+namespace varve::operations {
+namespace {
+
+constexpr std::chrono::milliseconds kTendingStep{500};
+constexpr std::chrono::minutes kExpiryStep{1};
+
+const std::filesystem::path& RequireFolder(const std::filesystem::path& folder) {
+  if (!std::filesystem::exists(folder) || std::filesystem::is_directory(folder)) return folder;
+  throw Refusal("bad_path", fmt::format("The workspace {} is a file.", folder.string()),
+                "Give -w a folder. It is made if it does not exist.");
+}
+
+Call ServersOwnCall() {
+  return {.principal = {.name = "varve", .identity = {.means = access::Means::kFolder}}};
+}
+
+}  // namespace
+
+class Service::Parts {
+ public:
+  Parts(const std::filesystem::path& folder, Settings settings, engine::Runner& runner)
+      : shared(folder, std::move(settings)), storage_(RequireFolder(folder)), runner_(runner) {}
+
+  ~Parts() {
+    StopThreads();
+    if (lock_ >= 0) close(lock_);
+  }
+
+  // It goes back to the idle ones when the last copy is dropped.
+  std::shared_ptr<Connection> Borrow() {
+    std::unique_ptr<Connection> connection;
+    if (const std::lock_guard lock(mutex_); !idle_.empty()) {
+      connection = std::move(idle_.back());
+      idle_.pop_back();
+    }
+    if (!connection) {
+      connection = std::make_unique<Connection>(
+          storage_, catalog::SqliteFile(storage_.Locate("catalog.db")), shared, runner_);
+    }
+    return {connection.release(), [this](Connection* used) {
+              const std::lock_guard lock(mutex_);
+              idle_.emplace_back(used);
+            }};
+  }
+
+  // A second server would take the first one's running jobs for what a crash had left.
+  void TakeWorkspace() {
+    const std::string path = storage_.Locate("server.lock");
+    lock_ = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (lock_ < 0) throw SystemFailure("open " + path, errno);
+    if (flock(lock_, LOCK_EX | LOCK_NB) == 0) return;
+    throw Refusal("already_served", "Another `varve serve` has this workspace.",
+                  "Use that server, or stop it first.");
+  }
+
+  void StartThreads(const FailureLog& log) {
+    for (int64_t i = 0; i < shared.settings.job_workers; ++i) Repeat(log, {}, [this] { Work(); });
+    const auto chore = [this](void (*function)(const Context&)) {
+      return [this, function] { function(Borrow()->ContextFor(ServersOwnCall())); };
+    };
+    Repeat(log, kTendingStep, chore(TendJobs));
+    Repeat(log, kExpiryStep, chore(RemoveExpired));
+  }
+
+  void StopThreads() {
+    shared.stopping = true;
+    shared.board.Announce();
+    threads_.clear();
+  }
+
+  Shared shared;
+
+ private:
+  void Repeat(const FailureLog& log, std::chrono::milliseconds pause, std::function<void()> step) {
+    threads_.emplace_back([this, log, pause, step = std::move(step)](const std::stop_token& stop) {
+      std::mutex mutex;
+      std::unique_lock lock(mutex);
+      while (!shared.stopping) {
+        std::chrono::milliseconds rest = pause;
+        try {
+          step();
+        } catch (const std::exception&) {
+          if (log) log(CurrentError());
+          rest = std::max(pause, kTendingStep);
+        }
+        std::condition_variable_any().wait_for(lock, stop, rest, [] { return false; });
+      }
+    });
+  }
+
+  void Work() {
+    const uint64_t news = shared.board.news();
+    const std::shared_ptr<Connection> connection = Borrow();
+    const std::optional<jobs::Job> job = jobs::ClaimNext(connection->catalog(), SystemTime());
+    if (!job) return shared.board.Wait(news);
+    shared.board.Report(job->id, {});
+    RunJob(*connection, shared, *job);
+    shared.board.Announce(job->id);
+  }
+
+  storage::FolderStorage storage_;
+  engine::Runner& runner_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Connection>> idle_;
+  int lock_ = -1;
+  std::vector<std::jthread> threads_;
+};
+
+Service::Service(const std::filesystem::path& folder, Settings settings, engine::Runner* runner) {
+  // One command has no use for a cache.
+  if (runner == nullptr) settings.cache_mb = 0;
+  parts_ = std::make_unique<Parts>(folder, std::move(settings),
+                                   runner != nullptr ? *runner : engine::InProcess());
+}
+
+Service::~Service() = default;
+
+Json Service::Perform(const Operation& operation, const Call& call, const Json& request) {
+  return operations::Perform(operation, parts_->Borrow()->ContextFor(call), request);
+}
+
+access::Principal Service::ByKey(std::string_view secret) {
+  return access::KeyHolder(parts_->Borrow()->catalog(), secret, SystemTime());
+}
+
+access::Principal Service::BySession(std::string_view secret) {
+  return access::SessionHolder(parts_->Borrow()->catalog(), secret, SystemTime());
+}
+
+void Service::SignIn(const Vouched& person, const Call& call) {
+  SignInVouched(parts_->Borrow()->ContextFor(call), person);
+}
+
+std::optional<std::string> Service::Start(const FailureLog& log) {
+  const std::shared_ptr<Connection> connection = parts_->Borrow();
+  const Call call = ServersOwnCall();
+  const Context context = connection->ContextFor(call);
+  context.catalog().Establish();
+  parts_->TakeWorkspace();
+  SetFact(context.catalog(), catalog::Fact::kServedUrl, parts_->shared.settings.public_url);
+  TidyAfterCrash(context);
+  parts_->StartThreads(log);
+  if (access::HasOwner(context.catalog())) return std::nullopt;
+  return Invite(context, "").link;
+}
+
+void Service::Stop() { parts_->StopThreads(); }
+
+void Service::CheckHealth() {
+  parts_->Borrow()->catalog().Run("SELECT max(number) FROM migrations");
+}
+
+std::map<std::string, int64_t> Service::Figures() {
+  const query::Cache::Figures cache = parts_->shared.cache.figures();
+  std::map<std::string, int64_t> figures = {{"varve_cache_hits_total", cache.hits},
+                                            {"varve_cache_misses_total", cache.misses},
+                                            {"varve_cache_bytes", cache.bytes}};
+  const std::shared_ptr<Connection> connection = parts_->Borrow();
+  for (const jobs::State state :
+       {jobs::State::kQueued, jobs::State::kRunning, jobs::State::kWaiting, jobs::State::kFailed}) {
+    figures[fmt::format("varve_jobs_{}", Spelling(state))] =
+        CountJobs(connection->catalog(), state);
+  }
+  return figures;
+}
+
+Error CurrentError() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return MachineFailure("out_of_memory",
+                          "The machine ran out of memory. Nothing was half written.",
+                          "Free some memory and try again.");
+  } catch (const std::filesystem::filesystem_error& error) {
+    return SystemFailure("use " + error.path1().string(), error.code().value());
+  } catch (const std::exception& error) {
+    return MachineFailure(
+        "internal", std::string("varve failed: ") + error.what(),
+        "This is a fault in varve. Please report it with the command that you ran.");
+  }
+}
+
+}  // namespace varve::operations

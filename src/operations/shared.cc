@@ -1,0 +1,36 @@
+#include "operations/shared.h"
+
+#include "base/limits.h"
+
+namespace varve::operations {
+
+std::shared_ptr<void> WriteTurns::Take(const std::string& dataset) {
+  std::shared_ptr<std::mutex> turn;
+  {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(turns_, [](const auto& entry) { return entry.second.expired(); });
+    turn = turns_[dataset].lock();
+    if (!turn) turns_[dataset] = turn = std::make_shared<std::mutex>();
+  }
+  turn->lock();
+  return {nullptr, [turn](void*) { turn->unlock(); }};
+}
+
+void RecentWrites::Note(const std::string& dataset, Instant now) {
+  const std::lock_guard lock(mutex_);
+  last_write_[dataset] = now;
+}
+
+std::map<std::string, Instant> RecentWrites::Take(Instant settled) {
+  const std::lock_guard lock(mutex_);
+  std::map<std::string, Instant> all = last_write_;
+  std::erase_if(last_write_, [&](const auto& entry) { return entry.second < settled; });
+  return all;
+}
+
+Shared::Shared(const std::filesystem::path& folder, Settings chosen)
+    : settings(std::move(chosen)),
+      cache(settings.cache_mb * limits::kMiB),
+      quota(folder, settings.quota_mb * static_cast<int64_t>(limits::kMiB)) {}
+
+}  // namespace varve::operations

@@ -1,0 +1,328 @@
+// The ways in over a network. Each ends in the one load.
+#include <fmt/format.h>
+
+#include "access/rights.h"
+#include "base/calendar.h"
+#include "base/label.h"
+#include "base/limits.h"
+#include "base/range.h"
+#include "base/text.h"
+#include "datasets/load.h"
+#include "operations/accounts.h"
+#include "operations/define.h"
+#include "operations/job_report.h"
+#include "operations/table.h"
+
+namespace varve::operations {
+namespace {
+
+using access::Means;
+
+constexpr int64_t kMostLinkMinutes = 7 * 24 * 60;
+constexpr int64_t kMostLinkMegabytes = 1'000'000;
+constexpr FieldInfo kFileName = {"file_name", "What history and messages call the file."};
+
+Error PastTheLink(int64_t bytes_left) {
+  return Refusal(
+      "too_large",
+      fmt::format("This link takes only {} more. Nothing was written.", jobs::Bytes(bytes_left)),
+      "Ask for a link with a higher limit.");
+}
+
+// The room is checked before the body is read, and again as each piece arrives.
+void Receive(const Context& context, const ByteSink& sink, int64_t most_bytes = INT64_MAX) {
+  const Body& body = context.call.body;
+  if (!body.read) throw UsageError("No file came with the request.", "Send it as the body.");
+  auto left = static_cast<uint64_t>(most_bytes);
+  context.shared.quota.CheckRoom(body.size.value_or(0));
+  if (body.size > left) throw PastTheLink(most_bytes);
+  body.read([&](std::string_view piece) {
+    if (piece.size() > left) throw PastTheLink(most_bytes);
+    left -= piece.size();
+    context.shared.quota.Spend(piece.size());
+    sink(piece);
+  });
+}
+
+jobs::Upload StoreUpload(const Context& context, const std::string& name,
+                         int64_t most_bytes = INT64_MAX) {
+  jobs::CheckUploadName(name);
+  jobs::Upload upload{.id = context.NewId(), .name = name, .created_at = context.Now()};
+  context.uploads().Add(context.asker(), upload,
+                        [&](const ByteSink& sink) { Receive(context, sink, most_bytes); });
+  return upload;
+}
+
+struct UploadRequest {
+  std::string name = "upload";
+
+  void Fields(this auto& self, auto&& field) { field(self.name, {"name", kFileName.help}); }
+};
+
+struct Uploaded {
+  std::string id;
+  std::string name;
+  int64_t bytes = 0;
+  Instant expires_at;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.id, {"id", "Stands for the file in a load or an inspection."});
+    field(self.name, {"name", "Its name."});
+    field(self.bytes, {"bytes", "Its size."});
+    field(self.expires_at, {"expires_at", "When it is removed, unless a load has taken it."});
+  }
+};
+
+Uploaded Upload(const Context& context, const UploadRequest& request) {
+  RequireSomewhere(context.asker(), Permission::kWrite);
+  const jobs::Upload upload = StoreUpload(context, request.name);
+  return {
+      upload.id, upload.name, upload.bytes, {upload.created_at.micros + jobs::kUploadLifeMicros}};
+}
+
+Removed Discard(const Context& context, const IdRequest& request) {
+  context.uploads().Remove(context.asker(), request.id);
+  return {request.id};
+}
+
+// Loads at once what `fill` gives its sink.
+datasets::Outcome LoadNow(const Context& context, const datasets::LoadRequest& request,
+                          const std::string& name,
+                          const std::function<void(const ByteSink&)>& fill) {
+  const jobs::PassingFile file(context.workspace().storage, context.NewId(), name, fill);
+  datasets::Session session = context.session;
+  session.gather = [&](auto) { return std::vector{file.input()}; };
+  const auto turn = context.shared.write_turns.Take(request.name.ToString());
+  return datasets::Load(session, request);
+}
+
+constexpr FieldInfo kTarget = {"name", "The dataset; it is created if need be.", kNeeded};
+
+struct PushRequest {
+  datasets::LoadRequest load;
+  std::string file_name = "push";
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.load.name, kTarget);
+    field(self.file_name, kFileName);
+    self.load.OptionFields(field);
+  }
+};
+
+datasets::Outcome Push(const Context& context, const PushRequest& request) {
+  jobs::CheckUploadName(request.file_name);
+  return LoadNow(context, request.load, request.file_name,
+                 [&](const ByteSink& sink) { Receive(context, sink); });
+}
+
+struct RowsRequest {
+  datasets::LoadRequest load;
+  std::vector<Json> rows;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.load.name, kTarget);
+    field(self.rows,
+          {"rows", "Up to 5,000 objects, each with a row's values by column.", kNeeded | kPrivate});
+    self.load.OptionFields(field);
+  }
+};
+
+datasets::Outcome LoadRows(const Context& context, const RowsRequest& request) {
+  if (request.rows.empty()) throw UsageError("`rows` is empty.", "Give at least one row.");
+  std::string lines;
+  for (const Json& row : request.rows) {
+    if (row.kind() != Json::Kind::kObject) {
+      throw UsageError(fmt::format("`rows` holds {}, which is no row.", Shorten(row.Dump())),
+                       "Give each row as an object in { }.");
+    }
+    row.DumpTo(lines);
+    lines += '\n';
+  }
+  if (request.rows.size() > limits::kInlineRows || lines.size() > limits::kInlineBytes) {
+    throw Refusal(
+        "too_large",
+        fmt::format("A request holds at most {} or {}.", Counted(limits::kInlineRows, "row"),
+                    jobs::Bytes(limits::kInlineBytes)),
+        "Send more as a file, by a push or an upload.");
+  }
+  context.shared.quota.Spend(lines.size());
+  datasets::LoadRequest load = request.load;
+  load.reading.format = formats::Format::kJsonLines;
+  return LoadNow(context, load, "rows", [&](const ByteSink& sink) { sink(lines); });
+}
+
+struct LinkRequest {
+  std::string name;
+  int64_t minutes = 30;
+  int64_t megabytes = 100;
+  std::optional<datasets::Mode> mode;
+  std::optional<std::string> user;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.name, {"name", "The dataset.", kPositional | kNeeded});
+    field(self.minutes, {"minutes", "How long it works; by default 30."});
+    field(self.megabytes, {"megabytes", "How much it takes in all; by default 100."});
+    field(self.mode, {"mode", "The mode of its loads; by default the dataset's."});
+    field(self.user, kForUserField);
+  }
+};
+
+struct NewLink {
+  std::string id;
+  std::string dataset;
+  std::string link;
+  std::string put_url;
+  Instant expires_at;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.id, {"id", "Its id, by which `keys revoke` ends it."});
+    field(self.dataset, {"dataset", "The dataset."});
+    field(self.link, {"link", "A page to drop files on. It is shown only now."});
+    field(self.put_url, {"put_url", "Where a script PUTs a file."});
+    field(self.expires_at, {"expires_at", "When it stops working."});
+  }
+};
+
+NewLink MakeLink(const Context& context, const LinkRequest& request) {
+  CheckRange("--minutes", request.minutes, 1, kMostLinkMinutes);
+  CheckRange("--megabytes", request.megabytes, 1, kMostLinkMegabytes);
+  access::Credential link =
+      NewCredential(context, Means::kUploadLink, ActingUser(context, request.user).id,
+                    request.minutes * 60 * kMicrosPerSecond);
+  link.name = request.name;
+  link.dataset_ids = {EntryNamed(context, request.name).id};
+  link.bytes_left = request.megabytes * static_cast<int64_t>(limits::kMiB);
+  if (request.mode) link.mode = Spelling(*request.mode);
+  const std::string token = Issue(context.catalog(), link);
+  const std::string url = PublicUrl(context);
+  return {link.id, request.name, url + "/upload#" + token, url + "/api/v1/upload-links/" + token,
+          *link.expires_at};
+}
+
+constexpr FieldInfo kToken = {"token", "The secret part of the link.", kNeeded | kPrivate};
+
+// Makes `context` that of the link's bearer, who writes with its maker's rights of today.
+access::Credential EnterLink(Context& context, const std::string& token) {
+  const std::optional<access::Credential> link =
+      access::Recognise(context.catalog(), token, context.Now());
+  if (!link || link->means != Means::kUploadLink) {
+    throw Refusal("not_found", "This upload link is unknown, revoked or expired.",
+                  "Ask for a new one.");
+  }
+  context.session.principal = access::PrincipalOf(context.catalog(), link->identity());
+  access::RequireLive(context.catalog(), context.asker(), link->name, Permission::kWrite);
+  return *link;
+}
+
+struct TokenRequest {
+  std::string token;
+
+  void Fields(this auto& self, auto&& field) { field(self.token, kToken); }
+};
+
+struct LinkState {
+  std::string dataset;
+  Instant expires_at;
+  int64_t bytes_left = 0;
+  std::vector<JobReport> loads;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.dataset, {"dataset", "The dataset."});
+    field(self.expires_at, {"expires_at", "When the link stops working."});
+    field(self.bytes_left, {"bytes_left", "How much more it takes."});
+    field(self.loads, {"loads", "What became of each file sent to it, newest first."});
+  }
+};
+
+LinkState ShowLink(const Context& anyone, const TokenRequest& request) {
+  Context context = anyone;
+  const access::Credential link = EnterLink(context, request.token);
+  LinkState state{link.name, *link.expires_at, link.bytes_left};
+  for (const jobs::Job& job : catalog::Select<jobs::Job>(
+           context.catalog(),
+           "WHERE created_at >= $1 AND dataset = $2 ORDER BY created_at DESC LIMIT $3",
+           {link.created_at.micros, link.name, limits::kPageItems})) {
+    if (IsAuthor(context.asker(), job)) state.loads.push_back(ReportOn(context, job));
+  }
+  return state;
+}
+
+struct LinkUpload {
+  std::string token;
+  std::string file_name = "upload";
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.token, kToken);
+    field(self.file_name, kFileName);
+  }
+};
+
+JobReport UseLink(const Context& anyone, const LinkUpload& request) {
+  Context context = anyone;
+  const access::Credential link = EnterLink(context, request.token);
+  const jobs::Upload upload = StoreUpload(context, request.file_name, link.bytes_left);
+  if (!access::SpendBytes(context.catalog(), link.id, upload.bytes)) {
+    context.uploads().Remove(context.asker(), upload.id);
+    throw PastTheLink(EnterLink(context, request.token).bytes_left);
+  }
+  Json load = Json::Object({{"name", link.name}, {"files", Json::Array({upload.id})}});
+  if (!link.mode.empty()) load.Set("mode", link.mode);
+  return Queue(OperationNamed(kLoadOperation), context, load);
+}
+
+}  // namespace
+
+std::vector<Operation> ArrivalOperations() {
+  return {
+      Define({"uploads.create",
+              "",
+              "POST /uploads",
+              "Send a file, to inspect or load it afterwards.",
+              {Target::kSelf, Permission::kWrite},
+              kCreates | kTakesBytes | kForPushKeys},
+             Upload),
+      Define({"uploads.delete",
+              "",
+              "DELETE /uploads/{id}",
+              "Discard an upload.",
+              {Target::kSelf},
+              kForPushKeys},
+             Discard),
+      Define({"datasets.push",
+              "",
+              "POST /datasets/{name}/push",
+              "Load the request's body at once, as one version.",
+              {Target::kDatasetOrNew, Permission::kWrite},
+              kTakesBytes | kForPushKeys},
+             Push),
+      Define({"rows.load",
+              "",
+              "POST /datasets/{name}/rows",
+              "Load rows that are given in the request.",
+              {Target::kDatasetOrNew, Permission::kWrite},
+              kInline | kForPushKeys},
+             LoadRows),
+      Define({"links.create",
+              "upload-link",
+              "POST /datasets/{name}/upload-links",
+              "Make a link through which anyone can load files, for a while.",
+              {Target::kDataset, Permission::kWrite},
+              kCreates},
+             MakeLink),
+      Define({"links.show",
+              "",
+              "GET /upload-links/{token}",
+              "Show what an upload link takes, and has taken.",
+              {Target::kAnyone}},
+             ShowLink),
+      Define({"links.use",
+              "",
+              "PUT /upload-links/{token}",
+              "Send a file through an upload link, to be loaded.",
+              {Target::kAnyone},
+              kCreates | kTakesBytes},
+             UseLink),
+  };
+}
+
+}  // namespace varve::operations

@@ -1,0 +1,137 @@
+// The operations on data policies. Each answers with all of the dataset's.
+#include "access/policies.h"
+
+#include <fmt/format.h>
+
+#include "access/users.h"
+#include "datasets/dataset.h"
+#include "operations/define.h"
+
+namespace varve::operations {
+namespace {
+
+struct StatedPolicy {
+  access::Holder holder;
+  access::Rules rules;
+  std::vector<std::string> later;
+
+  void Fields(this auto& self, auto&& field) {
+    self.holder.Fields(field);
+    self.rules.Fields(field);
+    field(self.later, {"later", "Columns that are hidden because they came after it."});
+  }
+};
+
+struct Policies {
+  std::string dataset;
+  std::vector<StatedPolicy> policies;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.dataset, {"dataset", "The dataset."});
+    field(self.policies, {"policies", "One for each user or group that has one."});
+  }
+};
+
+Policies PoliciesOf(const Context& context, const datasets::Dataset& dataset) {
+  Policies list{dataset.name()};
+  for (const access::Policy& policy : access::PoliciesOn(context.catalog(), dataset.entry.id)) {
+    std::vector<std::string> later = policy.Hidden(dataset.structure().columns);
+    std::erase_if(later, [&](const std::string& name) {
+      return std::ranges::contains(policy.rules.hide, name);
+    });
+    list.policies.push_back(
+        {access::HolderOf(context.catalog(), policy.holder_id), policy.rules, std::move(later)});
+  }
+  std::ranges::sort(list.policies, {}, &StatedPolicy::holder);
+  return list;
+}
+
+Policies List(const Context& context, const NameRequest& request) {
+  return PoliciesOf(context, Open(context.workspace(), request.name));
+}
+
+struct PolicyRequest {
+  std::string name;
+  access::Holder holder;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.name, {"name", "The dataset.", kPositional | kNeeded});
+    self.holder.Fields(field);
+  }
+};
+
+Error NoPolicy(const std::string& dataset) {
+  return Refusal("not_found", fmt::format("They have no policy of their own on {}.", dataset),
+                 fmt::format("`varve policies list {}` shows who has.", dataset));
+}
+
+struct SetRequest {
+  PolicyRequest policy;
+  access::Rules rules;
+
+  void Fields(this auto& self, auto&& field) {
+    self.policy.Fields(field);
+    self.rules.Fields(field);
+  }
+};
+
+Policies Set(const Context& context, const SetRequest& request) {
+  const datasets::Dataset dataset = OpenStructured(context.workspace(), request.policy.name);
+  SetPolicy(context.catalog(), dataset.entry.id, IdOf(context.catalog(), request.policy.holder),
+            request.rules, dataset.structure().columns);
+  return PoliciesOf(context, dataset);
+}
+
+struct RevealRequest {
+  PolicyRequest policy;
+  std::vector<std::string> columns;
+
+  void Fields(this auto& self, auto&& field) {
+    self.policy.Fields(field);
+    field(self.columns, {"columns", "The columns to show.", kPositional | kNeeded | kCommas});
+  }
+};
+
+Policies Reveal(const Context& context, const RevealRequest& request) {
+  const datasets::Dataset dataset = OpenStructured(context.workspace(), request.policy.name);
+  const Columns& columns = dataset.structure().columns;
+  std::vector<std::string> names;
+  for (const std::string& label : request.columns)
+    names.push_back(columns[RequireColumn(columns, label, "COLUMNS")].name);
+  if (!access::RevealColumns(context.catalog(), dataset.entry.id,
+                             IdOf(context.catalog(), request.policy.holder), names)) {
+    throw NoPolicy(dataset.name());
+  }
+  return PoliciesOf(context, dataset);
+}
+
+Policies Delete(const Context& context, const PolicyRequest& request) {
+  const datasets::Dataset dataset = Open(context.workspace(), request.name);
+  if (!access::RemovePolicy(context.catalog(), dataset.entry.id,
+                            IdOf(context.catalog(), request.holder))) {
+    throw NoPolicy(dataset.name());
+  }
+  return PoliciesOf(context, dataset);
+}
+
+}  // namespace
+
+std::vector<Operation> PolicyOperations() {
+  constexpr Needs kRestricter = {Target::kDataset, Permission::kRestrict};
+  return {
+      Define({"policies.list", "policies list", "GET /datasets/{name}/policies",
+              "List a dataset's data policies.", kRestricter},
+             List),
+      Define({"policies.set", "policies set", "PUT /datasets/{name}/policies",
+              "Hide or mask columns and filter rows, for a user or a group.", kRestricter},
+             Set),
+      Define({"policies.reveal", "policies reveal", "POST /datasets/{name}/policies/reveal",
+              "Show columns that were added after a policy was made.", kRestricter},
+             Reveal),
+      Define({"policies.delete", "policies delete", "DELETE /datasets/{name}/policies",
+              "Lift a policy.", kRestricter},
+             Delete),
+  };
+}
+
+}  // namespace varve::operations
