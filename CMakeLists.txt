@@ -29,7 +29,7 @@ endif()
 
 # A precompiled header serves only files of its own optimisation level. Its bytes differ each time
 # that it is made, so the compiler cache is given a sum of its inputs, which every checkout shares.
-file(SHA256 cmake/precompiled.h precompiled_sum)
+file(SHA256 "${CMAKE_SOURCE_DIR}/cmake/precompiled.h" precompiled_sum)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/precompiled.h)
 file(CONFIGURE OUTPUT empty.cc CONTENT "")
 foreach(name precompiled precompiled_for_glue precompiled_for_tests)
