@@ -88,8 +88,9 @@ struct CreateRequest {
 Filed Create(const Context& context, const CreateRequest& request) {
   const std::string id = context.NewId();
   context.catalog().Transact([&] {
-    SaveCollection(context.catalog(), {id, Destination(context, request.collection), request.name,
-                                       request.description, context.asker().name, context.Now()});
+    access::SaveCollection(context.catalog(),
+                           {id, Destination(context, request.collection), request.name,
+                            request.description, context.asker().name, context.Now()});
     GrantToCreator(context.catalog(), context.asker(), id);
   });
   return Saved(context, id);

@@ -90,7 +90,7 @@ Objects List(const Context& context, const ListRequest& request) {
   const size_t size = request.paging.Size(limits::kPageItems);
   Objects list{dataset.standing().version,
                Select(context, dataset, ">", request.paging.cursor.value_or(""), size + 1)};
-  list.next_cursor = KeepPage(list.objects, {static_cast<int64_t>(size)}, &Object::path);
+  list.next_cursor = catalog::KeepPage(list.objects, {static_cast<int64_t>(size)}, &Object::path);
   return list;
 }
 
