@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,8 +14,9 @@ OPENING = """\
 `scripts/write_commands.py build/release/varve` writes this page from `varve --help` and
 `varve COMMAND --help`.
 
-`varve [-w DIR] [--json] COMMAND ...` exits with 0 when done, 1 when it refuses, 2 on wrong usage,
-and 3 when the machine fails.
+`varve [-w DIR | --server URL] [--json] COMMAND ...` exits with 0 when done, 1 when it refuses, 2 on
+wrong usage, and 3 when the machine fails. A group's name alone, such as `varve users`, runs its
+`list`. A password is typed at a prompt, or piped in as a line of standard input.
 """
 
 
@@ -27,9 +29,9 @@ class Entry:
 
 
 def read_help(program: str, *command: str) -> dict[str, list[Entry]]:
-    """The entries under each heading: ARGUMENTS, OPTIONS and COMMANDS."""
+    """The entries under each heading: ARGUMENTS, OPTIONS, COMMANDS and GROUPS."""
     text = subprocess.check_output([program, *command, "--help"], text=True)
-    sections: dict[str, list[Entry]] = {"ARGUMENTS": [], "OPTIONS": [], "COMMANDS": []}
+    sections: dict[str, list[Entry]] = defaultdict(list)
     for heading, body in re.findall(r"^([A-Z]+):\n((?: .*\n)+)", text, re.MULTILINE):
         # An entry's further lines are indented to the column of meanings.
         for lines in re.split(r"\n(?! {20})", body.rstrip()):
@@ -54,8 +56,14 @@ def argument_table(entries: list[Entry]) -> str:
     return table("Argument", [(f"`{spelled(entry.usage)}`", entry.meaning) for entry in entries])
 
 
-def section(program: str, command: Entry, shared: list[Entry]) -> list[str]:
-    found = read_help(program, command.usage)
+def all_commands(program: str) -> list[Entry]:
+    top = read_help(program)
+    grouped = [read_help(program, group.usage)["COMMANDS"] for group in top["GROUPS"]]
+    return top["COMMANDS"] + [command for commands in grouped for command in commands]
+
+
+def section(program: str, command: Entry) -> list[str]:
+    found = read_help(program, *command.usage.split())
     words = ["varve", command.usage]
     for entry in found["ARGUMENTS"]:
         words.append(spelled(entry.usage) if "REQUIRED" in entry.usage else f"[{entry.usage}]")
@@ -64,16 +72,16 @@ def section(program: str, command: Entry, shared: list[Entry]) -> list[str]:
         f"## {command.usage}\n",
         f"`{' '.join(words)}`\n",
         f"{command.meaning}\n",
-        argument_table([e for e in found["ARGUMENTS"] + found["OPTIONS"] if e not in shared]),
+        argument_table(found["ARGUMENTS"] + found["OPTIONS"]),
     ]
 
 
 def page(program: str) -> str:
-    top = read_help(program)
-    contents = [(f"[`{entry.usage}`](#{entry.usage})", entry.meaning) for entry in top["COMMANDS"]]
-    parts = [OPENING, argument_table(top["OPTIONS"]), table("Command", contents)]
-    for command in top["COMMANDS"]:
-        parts += section(program, command, top["OPTIONS"])
+    commands = all_commands(program)
+    contents = [(f"[`{c.usage}`](#{c.usage.replace(' ', '-')})", c.meaning) for c in commands]
+    parts = [OPENING, argument_table(read_help(program)["OPTIONS"]), table("Command", contents)]
+    for command in commands:
+        parts += section(program, command)
     return "\n".join(part for part in parts if part)
 
 

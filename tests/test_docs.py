@@ -71,10 +71,10 @@ def test_the_links_on_a_page_lead_somewhere(page: str) -> None:
 
 def test_every_command_and_flag_is_documented(varve: Varve) -> None:
     opening, *sections = write_commands.PAGE.read_text(encoding="utf-8").split("\n## ")
-    documented = {section.split()[0]: section for section in sections}
+    documented = {section.partition("\n")[0]: section for section in sections}
     overview = varve.run("--help").stdout
-    commands = re.findall(r"^  (\S+) ", overview.partition("COMMANDS")[2], re.MULTILINE)
-    assert "load" in commands
+    commands = [entry.usage for entry in write_commands.all_commands(str(find_program()))]
+    assert {"load", "users add"} <= set(commands)
     assert commands == list(documented)
 
     def flags(text: str) -> set[str]:
@@ -82,7 +82,7 @@ def test_every_command_and_flag_is_documented(varve: Varve) -> None:
 
     assert flags(overview) <= flags(opening)
     for command in commands:
-        own = flags(varve.run(command, "--help").stdout) - flags(overview)
+        own = flags(varve.run(*command.split(), "--help").stdout) - flags(overview)
         assert own <= flags(documented[command]), command
 
 

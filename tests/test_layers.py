@@ -12,7 +12,9 @@ SOURCE = ROOT / "src"
 
 # From the top down. Folders in one row do not know each other.
 LAYERS = [
-    {"cli", "http", "mcp"},
+    {"cli"},
+    {"http"},
+    {"mcp"},
     {"operations"},
     {"sync", "lake", "models", "assist"},
     {"datasets"},
@@ -28,6 +30,12 @@ DEPTHS = {folder: depth for depth, row in enumerate(LAYERS) for folder in row}
 HOMES = {
     "duckdb": ["engine/*"],
     "CLI/": ["cli/arguments.cc"],
+    "httplib": ["http/wire/listener.cc"],
+    "curl/": ["http/client/fetch.cc"],
+    "jwt-cpp/": ["http/sign_in/id_token.cc"],
+    "toml++/": ["http/settings.cc"],
+    "prometheus/": ["http/metrics.cc"],
+    "sodium": ["access/*", "http/*", "datasets/objects/objects.cc", "engine/restriction.cc"],
     "nlohmann/": ["base/json_parse.cc"],
     "sqlite3": ["catalog/sqlite.cc"],
     "simdjson": ["formats/*"],

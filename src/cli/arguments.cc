@@ -4,110 +4,203 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/flags.h"
+#include "cli/overview.h"
+#include "http/field_text.h"
 
 namespace varve::cli {
 namespace {
 
-using operations::Operation;
+using http::Has;
 
-CLI::Option* AddField(CLI::App& command, const Shape& shape) {
+// A flag with a value, which may stand before any command or after it.
+struct SharedFlag {
+  std::string_view names;
+  std::string_view placeholder;
+  std::string_view help;
+  std::optional<std::string> Invocation::* value;
+};
+constexpr auto kSharedFlags = std::to_array<SharedFlag>({
+    {"-w,--workspace", "DIR",
+     "The workspace folder; else $VARVE_WORKSPACE, else ~/.local/share/varve.",
+     &Invocation::workspace},
+    {"--server", "URL",
+     "Run it on this server; else $VARVE_SERVER. The key is $VARVE_KEY, else that of `varve "
+     "login`.",
+     &Invocation::server},
+    {"--ca-file", "FILE", "Certificates to trust for the server; else $VARVE_CA_FILE.",
+     &Invocation::ca_file},
+});
+
+// What the words name, found before parsing so that only one command's flags need to be built.
+struct Choice {
+  const Command* command = nullptr;
+  std::string group;              // If only a group was named.
+  std::vector<std::string> rest;  // The other words.
+};
+
+// The place of the first word that is no shared flag or its value.
+std::vector<std::string>::iterator NextWord(std::vector<std::string>& words) {
+  auto word = words.begin();
+  while (word < words.end() && word->starts_with('-')) {
+    const bool has_value = std::ranges::any_of(kSharedFlags, [&](const SharedFlag& flag) {
+      return std::ranges::contains(Split(flag.names, ','), *word);
+    });
+    word += has_value && word + 1 < words.end() ? 2 : 1;
+  }
+  return word;
+}
+
+Choice Choose(std::span<const std::string> words, std::span<const Command> commands) {
+  const auto named = [&](const std::string& name) -> const Command* {
+    const auto found = std::ranges::find(commands, name, &Command::name);
+    return found == commands.end() ? nullptr : &*found;
+  };
+  Choice choice{.rest = {words.begin() + 1, words.end()}};
+  auto word = NextWord(choice.rest);
+  if (word == choice.rest.end() || word->empty()) return choice;
+  const std::string first = *word;
+  const bool is_group = std::ranges::contains(commands, first, &Command::group);
+  choice.command = named(first);
+  if (choice.command == nullptr && !is_group) return choice;
+  choice.rest.erase(word);
+  word = NextWord(choice.rest);
+  if (const Command* command = word == choice.rest.end() ? nullptr : named(first + " " + *word)) {
+    choice.command = command;
+    choice.rest.erase(word);
+  } else if (choice.command == nullptr) {
+    choice.group = first;
+    choice.command = named(first + " list");
+  }
+  return choice;
+}
+
+void AddField(CLI::App& app, const Shape& shape) {
   const std::string name = FlagName(shape.field);
   const std::string help(shape.field.help);
-  if (shape.kind == Shape::kBool) {
-    return command.add_flag(
-        shape.optional ? fmt::format("{},!--no-{}", name, name.substr(2)) : name, help);
+  if (IsPassword(shape.field)) {
+    if (!Has(shape, kNeeded)) app.add_flag(name, help);
+  } else if (shape.kind == Shape::kBool) {
+    app.add_flag(shape.optional ? fmt::format("{},!--no-{}", name, name.substr(2)) : name, help);
+  } else {
+    CLI::Option* option = app.add_option(name, help)->type_name(Placeholder(shape));
+    if (shape.kind == Shape::kList || shape.kind == Shape::kMap) {
+      option->expected(1, -1)->allow_extra_args(Has(shape, kPositional))->take_all();
+    }
+    option->required(Has(shape, kNeeded));
   }
-  CLI::Option* option = command.add_option(name, help)->type_name(Placeholder(shape));
-  if (shape.kind == Shape::kList || shape.kind == Shape::kMap) {
-    const bool positional = (shape.field.traits & kPositional) != 0;
-    option->expected(1, -1)->allow_extra_args(positional)->take_all();
-  }
-  return option->required((shape.field.traits & kNeeded) != 0);
 }
 
-Json RequestOf(CLI::App& command, const Shape& request) {
-  Json json = Json::Object();
-  for (const Shape& shape : request.parts) {
-    const CLI::Option* option = command.get_option(FlagName(shape.field));
-    if (option->count() == 0) continue;
-    json.Set(shape.field.name, shape.kind == Shape::kBool ? Json(option->as<bool>())
-                                                          : FlagValue(shape, option->results()));
+void AddFlags(CLI::App& app, const Command* command, Invocation& invocation) {
+  if (command == nullptr) app.set_version_flag("--version", "varve " VARVE_VERSION);
+  const auto keep_in = [](std::optional<std::string>& value) {
+    return [&value](const std::string& text) { value = text; };
+  };
+  if (command != nullptr) {
+    for (const Shape& shape : command->request.parts) AddField(app, shape);
+    if (command->operation != nullptr &&
+        command->operation->description.Is(operations::kGivesBytes)) {
+      app.add_option_function<std::string>("-o,--output", keep_in(invocation.output),
+                                           "Write it here, and not to standard output.")
+          ->type_name("FILE");
+    }
   }
-  return json;
+  // A command's own help leaves these to the overview.
+  const std::string heading = command == nullptr ? "OPTIONS" : "";
+  app.add_flag("--json", "Answer with one JSON object.")->group(heading);
+  for (const SharedFlag& flag : kSharedFlags) {
+    app.add_option_function<std::string>(std::string(flag.names), keep_in(invocation.*flag.value),
+                                         std::string(flag.help))
+        ->type_name(std::string(flag.placeholder))
+        ->group(heading);
+  }
 }
 
-Error Unexpected(const std::string& word, const Operation* operation,
-                 std::span<const Operation> table) {
+void TakeFields(const CLI::App& app, Invocation& invocation) {
+  invocation.request = Json::Object();
+  for (const Shape& shape : invocation.command->request.parts) {
+    const CLI::Option* option = app.get_option_no_throw(FlagName(shape.field));
+    if (option != nullptr && option->count() == 0) continue;
+    if (IsPassword(shape.field)) {
+      invocation.passwords.push_back(shape.field);
+    } else {
+      invocation.request.Set(shape.field.name, shape.kind == Shape::kBool
+                                                   ? Json(option->as<bool>())
+                                                   : FlagValue(shape, option->results()));
+    }
+  }
+}
+
+Error Unexpected(const std::string& word, const Choice& choice, std::span<const Command> commands) {
+  const bool is_flag = word.starts_with('-');
+  if (choice.command == nullptr || (!choice.group.empty() && !is_flag)) {
+    const std::string program = choice.group.empty() ? "varve" : "varve " + choice.group;
+    return UsageError(
+        fmt::format("{} has no {} {}.", program, is_flag ? "flag" : "command", Shorten(word)),
+        fmt::format("{}`{} --help` lists the commands.",
+                    Suggestion(word, WordsAfter(choice.group, commands)), program));
+  }
   std::vector<std::string> known;
-  if (operation == nullptr) {
-    for (const Operation& other : table) known.emplace_back(other.description.command);
-    return UsageError(fmt::format("varve has no {} {}.", word.starts_with('-') ? "flag" : "command",
-                                  Shorten(word)),
-                      Suggestion(word, known) + "`varve --help` lists the commands.");
+  known.reserve(choice.command->request.parts.size());
+  for (const Shape& shape : choice.command->request.parts) known.push_back(FlagName(shape.field));
+  const std::string_view command = choice.command->name;
+  if (word.starts_with("--") && Split(word, '=').front().ends_with("password")) {
+    return UsageError(
+        "A password is never a flag, since other users could see it.",
+        fmt::format("Type it at the prompt, or pipe it in. See `varve {} --help`.", command));
   }
-  for (const Shape& shape : operation->request.parts) known.push_back(FlagName(shape.field));
-  const std::string_view command = operation->description.command;
-  const std::string advice = word.starts_with('-') ? Suggestion(Split(word, '=').front(), known)
-                                                   : "Put quotes around text that has spaces. ";
+  const std::string advice = is_flag ? Suggestion(Split(word, '=').front(), known)
+                                     : "Put quotes around text that has spaces. ";
   return UsageError(fmt::format("`varve {}` does not take {}.", command, Shorten(word)),
                     fmt::format("{}See `varve {} --help`.", advice, command));
 }
 
-const Operation* Chosen(const CLI::App& app, std::span<const Operation> table) {
-  if (app.get_subcommands().empty()) return nullptr;
-  const std::string& command = app.get_subcommands().front()->get_name();
-  return &*std::ranges::find(
-      table, command, [](const Operation& operation) { return operation.description.command; });
+std::string Help(const CLI::App& app, const Choice& choice, std::span<const Command> commands) {
+  if (!choice.group.empty()) return GroupOverview(choice.group, commands);
+  const std::string own = CLI::detail::find_and_replace(app.help(), "{false}", "");
+  return choice.command == nullptr ? own + Overview(commands) : own;
 }
 
 }  // namespace
 
-Invocation ParseArguments(std::span<const std::string> words, std::span<const Operation> table) {
-  CLI::App app("varve keeps datasets as versioned Delta tables, and answers SQL about any version.",
-               "varve");
-  app.fallthrough()->allow_extras()->require_subcommand(0, 1);
-
-  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  app.get_formatter()->label("POSITIONALS", "ARGUMENTS");
-  app.set_version_flag("--version", "varve " VARVE_VERSION);
-  app.add_flag("--json", "Answer with one JSON object.");
-  const CLI::Option* workspace = app.add_option("-w,--workspace",
-                                                "The workspace folder; else $VARVE_WORKSPACE, else "
-                                                "~/.local/share/varve.")
-                                     ->type_name("DIR");
-  for (const Operation& operation : table) {
-    CLI::App* command = app.add_subcommand(std::string(operation.description.command),
-                                           std::string(operation.description.help));
-    command->group("COMMANDS");
-    for (const Shape& shape : operation.request.parts) AddField(*command, shape);
-  }
+Invocation ParseArguments(std::span<const std::string> words, std::span<const Command> commands) {
+  const Choice choice = Choose(words, commands);
+  const Command* command = choice.command;
+  const std::string program = command ? fmt::format("varve {}", command->name) : "varve";
+  CLI::App app(
+      command
+          ? std::string(command->help)
+          : "varve keeps datasets as versioned Delta tables, and answers SQL about any version.",
+      program);
+  if (command == nullptr) app.usage("varve [OPTIONS] COMMAND ...");
+  app.allow_extras()->get_formatter()->label("POSITIONALS", "ARGUMENTS");
+  Invocation invocation{.command = command, .as_json = WantsJson(words)};
+  AddFlags(app, command, invocation);
   try {
-    app.parse(std::vector<std::string>(words.rbegin(), words.rend() - 1));
+    app.parse(std::vector<std::string>(choice.rest.rbegin(), choice.rest.rend()));
   } catch (const CLI::CallForHelp&) {
-    return {.text = CLI::detail::find_and_replace(app.help(), "{false}", "")};
+    return {.text = Help(app, choice, commands)};
   } catch (const CLI::CallForVersion& version) {
     return {.text = std::string(version.what()) + "\n"};
   } catch (const CLI::ParseError& error) {
-    const Operation* operation = Chosen(app, table);
-    throw UsageError(std::string(error.what()) + ".",
-                     operation
-                         ? fmt::format("See `varve {} --help`.", operation->description.command)
-                         : "See `varve --help`.");
+    throw UsageError(std::string(error.what()) + ".", fmt::format("See `{} --help`.", program));
   }
-  Invocation invocation{.operation = Chosen(app, table)};
-  for (const std::string& extra : app.remaining(true)) {
-    if (extra != "--") throw Unexpected(extra, invocation.operation, table);
+  for (const std::string& extra : app.remaining()) {
+    if (extra != "--") throw Unexpected(extra, choice, commands);
   }
-  if (invocation.operation == nullptr) {
+  if (command == nullptr && !choice.group.empty()) {
+    throw UsageError(fmt::format("`varve {}` needs a command.", choice.group),
+                     fmt::format("It has: {}.", Join(WordsAfter(choice.group, commands))));
+  }
+  if (command == nullptr) {
     throw UsageError("varve needs a command.",
                      "Start with `varve load NAME FILE`. `varve --help` lists the commands.");
   }
-  if (workspace->count() > 0) invocation.workspace = workspace->results().back();
-  invocation.request = RequestOf(*app.get_subcommands().front(), invocation.operation->request);
+  TakeFields(app, invocation);
   return invocation;
 }
 

@@ -9,14 +9,10 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "http/field_text.h"
 
 namespace varve::cli {
 namespace {
-
-Error WrongValue(const Shape& shape, std::string_view text, std::string_view wanted) {
-  return UsageError(fmt::format("{} cannot be \"{}\".", FlagName(shape.field), Shorten(text)),
-                    fmt::format("It takes {}.", wanted));
-}
 
 Json ReadJsonFile(const std::string& path) {
   std::optional<File> file;
@@ -35,16 +31,6 @@ Json ReadJsonFile(const std::string& path) {
   return Json::Parse(text, path == "-" ? "Standard input" : path);
 }
 
-Json ScalarValue(const Shape& shape, const Shape& item, const std::string& text) {
-  if (item.kind == Shape::kInteger) {
-    if (const std::optional<int64_t> number = ParseInt(text)) return *number;
-    throw WrongValue(shape, text, "a whole number");
-  }
-  if (item.choices.empty()) return text;
-  if (std::ranges::contains(item.choices, Lower(text))) return Lower(text);
-  throw WrongValue(shape, text, fmt::format("one of: {}", fmt::join(item.choices, ", ")));
-}
-
 std::string ShellWord(const std::string& word) {
   constexpr std::string_view kPlain =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
@@ -54,9 +40,15 @@ std::string ShellWord(const std::string& word) {
 
 }  // namespace
 
+bool IsPassword(const FieldInfo& field) {
+  return field.name == "password" || field.name.ends_with("_password");
+}
+
 std::string FlagName(const FieldInfo& field) {
   std::string name(field.name);
-  if ((field.traits & kPositional) != 0) {
+  if (IsPassword(field)) {
+    name = "ask_" + name;
+  } else if ((field.traits & kPositional) != 0) {
     for (char& c : name) c = c == '_' ? c : static_cast<char>(c - 'a' + 'A');
     return name;
   }
@@ -72,23 +64,7 @@ std::string Placeholder(const Shape& shape) {
 
 Json FlagValue(const Shape& shape, std::span<const std::string> texts) {
   if ((shape.field.traits & kFromFile) != 0) return ReadJsonFile(texts.back());
-  if (shape.kind != Shape::kList && shape.kind != Shape::kMap) {
-    return ScalarValue(shape, shape, texts.back());
-  }
-  const Shape& item = shape.parts.front();
-  Json value;
-  for (const std::string& text : texts) {
-    if (shape.kind == Shape::kMap) {
-      const size_t equals = text.find('=');
-      if (equals == std::string::npos) throw WrongValue(shape, text, Placeholder(shape));
-      value.Set(text.substr(0, equals), ScalarValue(shape, item, text.substr(equals + 1)));
-    } else if ((shape.field.traits & kCommas) != 0) {
-      for (const std::string& part : Split(text, ',')) value.Append(ScalarValue(shape, item, part));
-    } else {
-      value.Append(ScalarValue(shape, item, text));
-    }
-  }
-  return value;
+  return http::ValueOfTexts(shape, texts, FlagName(shape.field));
 }
 
 std::string CommandWith(std::span<const std::string> words, std::span<const std::string> flags,

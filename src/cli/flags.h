@@ -9,6 +9,10 @@
 
 namespace varve::cli {
 
+// A password is typed at a prompt or piped in, since other users can see a command's words. One
+// that is not needed has a flag, --ask-password, that brings the prompt.
+bool IsPassword(const FieldInfo& field);
+
 // "--as-of" for the field as_of, or "NAME" for an argument.
 std::string FlagName(const FieldInfo& field);
 

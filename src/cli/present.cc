@@ -58,16 +58,15 @@ std::string Paragraph(std::string_view text) {
 }  // namespace
 
 std::string Present(std::string_view operation, const Json& answer) {
-  for (const auto group : {WritingPresenters, ReadingPresenters, HistoryPresenters,
-                           StructurePresenters, UpkeepPresenters}) {
+  for (const auto group :
+       {WritingPresenters, ReadingPresenters, HistoryPresenters, StructurePresenters,
+        UpkeepPresenters, ExploringPresenters, PeoplePresenters, JobPresenters}) {
     const Presenters presenters = group();
     if (const auto found = presenters.find(operation); found != presenters.end()) {
       return found->second(answer);
     }
   }
-  Table table;
-  for (const auto& [name, value] : answer.members()) table.Add({name, Shown(value)});
-  return table.Render();
+  return PresentFields(answer);
 }
 
 std::string PresentError(const Error& error, std::string_view command) {

@@ -7,13 +7,14 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "cli/terminal.h"
 
 namespace varve::cli {
 
 using Presenter = std::string (*)(const Json& answer);
 using Presenters = std::map<std::string_view, Presenter>;  // By operation name.
 
-// An operation with no presenter is shown as a list of its fields.
+// An operation with no presenter is shown by PresentFields.
 std::string Present(std::string_view operation, const Json& answer);
 
 // `command` is the whole command that would cure it, or empty.
@@ -25,12 +26,26 @@ Presenters ReadingPresenters();
 Presenters HistoryPresenters();
 Presenters StructurePresenters();
 Presenters UpkeepPresenters();
+Presenters ExploringPresenters();
+Presenters PeoplePresenters();
+Presenters JobPresenters();
+
+// Any answer: its plain fields one to a line, then each list of objects as a table. What is empty
+// is left out.
+std::string PresentFields(const Json& answer);
+
+// How to get the next page, if there is one.
+std::string PresentMore(const Json& answer);
 
 // Parts that several answers share. Each ends its lines.
 std::string PresentPage(const Json& page);
 std::string PresentColumns(const Json& columns);
 std::string PresentRelationships(const Json& reports);
+std::string PresentJobs(const Json& jobs);
 std::string PresentLines(std::string_view prefix, const Json& sentences);
+
+// Those of its alias, description, tags and collection that it has.
+void AddMetadata(const Json& dataset, Table& facts);
 
 // "Read orders at version 3, up to date."
 std::string PresentVersionsRead(const Json& readings);

@@ -21,11 +21,12 @@ ProgressBar::~ProgressBar() {
 }
 
 void ProgressBar::Show(uint64_t bytes, uint64_t total_bytes, int64_t rows) {
+  if (total_bytes == 0) return;
   const int percent = static_cast<int>(std::min(bytes, total_bytes) * 100 / total_bytes);
   if (std::exchange(percent_, percent) == percent) return;
   PrintErr(fmt::format("{}[{:<{}}] {:3}%  {}", kWipeLine,
                        std::string(percent * kBarWidth / 100, '#'), kBarWidth, percent,
-                       Counted(rows, "row")));
+                       rows > 0 ? Counted(rows, "row") : ""));
 }
 
 }  // namespace varve::cli

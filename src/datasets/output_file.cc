@@ -6,11 +6,9 @@
 #include "base/error.h"
 
 namespace varve::datasets {
-namespace {
 
 namespace fs = std::filesystem;
 
-// The file that is replaced: a link's target, so that the link stays one.
 fs::path Destination(const std::string& path) {
   fs::path real = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path));
   const bool is_other = fs::exists(real) && !fs::is_regular_file(real);
@@ -23,8 +21,6 @@ fs::path Destination(const std::string& path) {
   }
   return real;
 }
-
-}  // namespace
 
 OutputFile::OutputFile(const std::string& path, const formats::WriteOptions& options,
                        Columns columns)

@@ -10,9 +10,13 @@
 
 namespace varve::datasets {
 
+// The file that writing to `path` replaces: a link's target, so that the link stays one. Refuses
+// with `bad_path` a path that is a folder, or whose folder does not exist.
+std::filesystem::path Destination(const std::string& path);
+
 class OutputFile {
  public:
-  // Refuses with `bad_path` a path that is a folder, or whose folder does not exist.
+  // Writes to the path's Destination.
   OutputFile(const std::string& path, const formats::WriteOptions& options, Columns columns);
 
   void Write(const Batch& batch) { writer_->Write(batch); }

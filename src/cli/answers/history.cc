@@ -1,4 +1,4 @@
-// How the answers of operations/history.cc look.
+// How versions, diffs and the history of rows look.
 #include <fmt/format.h>
 
 #include "base/text.h"
@@ -17,7 +17,11 @@ std::string Source(const Json& version) {
 }
 
 std::string PresentHistory(const Json& answer) {
-  if (answer["versions"].items().empty()) return "Nothing has been loaded yet.\n";
+  const std::string unlanded =
+      answer["unlanded"].items().empty()
+          ? ""
+          : "\nLoads that have not landed:\n" + PresentJobs(answer["unlanded"]);
+  if (answer["versions"].items().empty()) return "Nothing has been loaded yet.\n" + unlanded;
   Table table({"version", "name", "when (UTC)", "who", "as of", "mode", "added", "updated",
                "removed", "total", "structure", "from", "state"});
   table.AlignRight({0, 6, 7, 8, 9, 10});
@@ -28,7 +32,7 @@ std::string PresentHistory(const Json& answer) {
                Count(version["total"]), version["structure_version"].text(), Source(version),
                version["expired"].AsBool() ? "expired" : ""});
   }
-  return table.Render("", true);
+  return table.Render("", true) + PresentMore(answer) + unlanded;
 }
 
 std::string PresentName(const Json& named) {

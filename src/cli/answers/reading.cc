@@ -1,4 +1,4 @@
-// How the answers of operations/reading.cc look.
+// How queries, datasets and exports look.
 #include <fmt/format.h>
 
 #include "base/text.h"
@@ -17,16 +17,27 @@ std::string PresentQuery(const Json& answer) {
   return PresentPage(answer) + summary + (versions.empty() ? "" : " ") + versions + "\n";
 }
 
+// Empty if there is nothing to remark on.
+std::string Status(const Json& dataset) {
+  std::vector<std::string> words;
+  if (dataset["kind"].text() != "delta") words.push_back(dataset["kind"].text());
+  if (dataset["status"].text() != "available") words.push_back(dataset["status"].text());
+  if (!dataset["restricted"].is_null()) words.emplace_back("restricted");
+  return Join(words);
+}
+
 std::string PresentList(const Json& answer) {
   if (answer["datasets"].items().empty()) return "There are no datasets here.\n";
-  Table table({"name", "version", "rows", "as of (UTC)", "freshness", "ends (UTC)", "damage"});
+  Table table({"name", "version", "rows", "as of (UTC)", "freshness", "status", "collection",
+               "alias", "tags", "ends (UTC)", "damage"});
   table.AlignRight({1, 2});
   for (const Json& dataset : answer["datasets"].items()) {
     table.Add({dataset["name"].text(), dataset["version"].text(), Count(dataset["rows"]),
-               Moment(dataset["as_of"]), PresentFreshness(dataset), Moment(dataset["purge_at"]),
-               dataset["damage"].text()});
+               Moment(dataset["as_of"]), PresentFreshness(dataset), Status(dataset),
+               dataset["collection"].text(), Shorten(dataset["alias"].text(), 40),
+               Listed(dataset["tags"]), Moment(dataset["purge_at"]), dataset["damage"].text()});
   }
-  return table.Render("", true);
+  return table.Render("", true) + PresentMore(answer);
 }
 
 void AddRules(const Json& structure, Table& facts) {
@@ -47,14 +58,17 @@ std::string PresentDetails(const Json& dataset) {
   const std::string freshness = PresentFreshness(dataset);
   Table facts;
   facts.Add({"name", dataset["name"].text()});
+  AddMetadata(dataset, facts);
+  if (!Status(dataset).empty()) facts.Add({"status", Status(dataset)});
   facts.Add({"version", fmt::format("{}, with structure {}", dataset["version"].text(),
                                     dataset["structure_version"].text())});
-  facts.Add(
-      {"rows", fmt::format("{}, in {}", Count(dataset["rows"]), Size(dataset["bytes"].AsInt()))});
+  const bool has_files = !dataset["location"].text().empty();
+  facts.Add({"rows",
+             Count(dataset["rows"]) + (has_files ? ", in " + Size(dataset["bytes"].AsInt()) : "")});
   if (!dataset["as_of"].is_null()) facts.Add({"as of", Moment(dataset["as_of"]) + " UTC"});
   facts.Add({"freshness", freshness.empty() ? "unknown" : freshness});
   facts.Add({"owner", dataset["owner"].text()});
-  facts.Add({"location", dataset["location"].text()});
+  if (has_files) facts.Add({"location", dataset["location"].text()});
   const Json& structure = dataset["structure"];
   if (structure.is_null()) return facts.Render() + "\nIt has no approved structure yet.\n";
   AddRules(structure, facts);
@@ -68,13 +82,25 @@ std::string PresentExport(const Json& exported) {
                      Size(exported["bytes"].AsInt()));
 }
 
+std::string PresentQueryExport(const Json& exported) {
+  const std::string versions = PresentVersionsRead(exported["datasets"]);
+  return fmt::format("Wrote {} to {} ({}).{}{}\n", Counted(exported["rows"].AsInt(), "row"),
+                     Printable(exported["file"].text()), Size(exported["bytes"].AsInt()),
+                     versions.empty() ? "" : " ", versions);
+}
+
+std::string PresentMoved(const Json& moved) {
+  const std::string& path = moved["collection"].text();
+  return fmt::format("{} is now {}.\n", moved["dataset"].text(),
+                     path.empty() ? "in no collection" : "in " + Printable(path));
+}
+
 }  // namespace
 
 Presenters ReadingPresenters() {
-  return {{"query.run", PresentQuery},
-          {"datasets.list", PresentList},
-          {"datasets.show", PresentDetails},
-          {"datasets.export", PresentExport}};
+  return {{"query.run", PresentQuery},       {"datasets.list", PresentList},
+          {"datasets.show", PresentDetails}, {"datasets.export", PresentExport},
+          {"datasets.move", PresentMoved},   {"exports.create", PresentQueryExport}};
 }
 
 }  // namespace varve::cli

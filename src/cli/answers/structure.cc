@@ -1,4 +1,4 @@
-// How the answers of operations/structure.cc look.
+// How proposals and key trials look.
 #include <fmt/format.h>
 
 #include "base/binding.h"

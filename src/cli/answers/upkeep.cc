@@ -1,4 +1,4 @@
-// How the answers of operations/upkeep.cc look.
+// How the answers of upkeep and the trash look.
 #include <fmt/format.h>
 
 #include "base/text.h"

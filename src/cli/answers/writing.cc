@@ -1,4 +1,4 @@
-// How the answers of operations/writing.cc look.
+// How loads, edits and inspections look.
 #include <fmt/format.h>
 
 #include "base/binding.h"
@@ -86,7 +86,8 @@ std::string PresentInspection(const Json& inspection) {
 Presenters WritingPresenters() {
   return {{"datasets.load", PresentOutcome},    {"datasets.edit", PresentOutcome},
           {"versions.restore", PresentOutcome}, {"datasets.fill", PresentFill},
-          {"datasets.adopt", PresentAdoption},  {"files.inspect", PresentInspection}};
+          {"datasets.adopt", PresentAdoption},  {"files.inspect", PresentInspection},
+          {"objects.remove", PresentOutcome}};
 }
 
 }  // namespace varve::cli

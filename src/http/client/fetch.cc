@@ -1,0 +1,163 @@
+#include "http/client/fetch.h"
+
+#include <curl/curl.h>
+#include <fmt/format.h>
+
+#include <array>
+#include <cstdlib>
+#include <exception>
+#include <memory>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "http/wire/address.h"
+
+namespace varve::http {
+namespace {
+
+constexpr long kConnectSeconds = 15;  // NOLINT(google-runtime-int): libcurl's type.
+
+// libcurl's own default lies in the environment that built varve, which an installed copy lacks.
+std::string TrustedCertificates(const Outgoing& outgoing) {
+  if (!outgoing.ca_file.empty()) return outgoing.ca_file;
+  const char* chosen = std::getenv("SSL_CERT_FILE");
+  if (chosen != nullptr && *chosen != '\0') return chosen;
+  for (const char* usual :
+       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+        "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+    if (std::filesystem::exists(usual)) return usual;
+  }
+  return "";
+}
+
+class Transfer {
+ public:
+  explicit Transfer(const Outgoing& outgoing) : outgoing_(outgoing) {
+    if (!curl_) throw std::bad_alloc();
+    Set(CURLOPT_URL, outgoing.url.c_str());
+    Set(CURLOPT_CUSTOMREQUEST, outgoing.method.c_str());
+    Set(CURLOPT_PROTOCOLS_STR, "http,https");
+    Set(CURLOPT_PATH_AS_IS, 1L);
+    Set(CURLOPT_NOSIGNAL, 1L);
+    Set(CURLOPT_TCP_KEEPALIVE, 1L);
+    Set(CURLOPT_USERAGENT, "varve/" VARVE_VERSION);
+    Set(CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
+    Set(CURLOPT_TIMEOUT, outgoing.seconds);
+    Set(CURLOPT_ERRORBUFFER, why_.data());
+    Set(CURLOPT_WRITEFUNCTION, &Callback<&Transfer::Receive>);
+    Set(CURLOPT_WRITEDATA, this);
+    if (url_.IsLoopback()) Set(CURLOPT_PROXY, "");
+    if (const std::string file = TrustedCertificates(outgoing); !file.empty()) {
+      Set(CURLOPT_CAINFO, file.c_str());
+    }
+    for (const auto& [name, value] : outgoing.headers) AddHeader(name, value);
+    SetBody();
+    Set(CURLOPT_HTTPHEADER, headers_.get());
+  }
+
+  Response Run() {
+    const CURLcode result = curl_easy_perform(curl_.get());
+    if (thrown_) std::rethrow_exception(thrown_);
+    if (result != CURLE_OK)
+      throw Unreachable(why_[0] != 0 ? why_.data() : curl_easy_strerror(result));
+    Begin();
+    return std::move(response_);
+  }
+
+ private:
+  void Set(CURLoption option, auto value) { curl_easy_setopt(curl_.get(), option, value); }
+
+  void AddHeader(std::string_view name, std::string_view value) {
+    if (value.find_first_of("\r\n") != std::string_view::npos) {
+      throw UsageError(fmt::format("The value for {} has a line break.", name), "Remove it.");
+    }
+    const std::string line = fmt::format("{}: {}", name, value);
+    headers_.reset(curl_slist_append(headers_.release(), line.c_str()));
+  }
+
+  void SetBody() {
+    if (outgoing_.body) {
+      Set(CURLOPT_POSTFIELDS, outgoing_.body->data());
+      Set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(outgoing_.body->size()));
+    }
+    if (!outgoing_.file) return;
+    file_ = File::Open(*outgoing_.file);
+    Set(CURLOPT_UPLOAD, 1L);
+    Set(CURLOPT_INFILESIZE_LARGE, static_cast<curl_off_t>(file_->Size()));
+    Set(CURLOPT_UPLOAD_BUFFERSIZE, limits::kMiB);
+    Set(CURLOPT_READFUNCTION, &Callback<&Transfer::Send>);
+    Set(CURLOPT_READDATA, this);
+  }
+
+  // An exception must not pass through libcurl.
+  template <auto Member>
+  static size_t Callback(char* bytes, size_t size, size_t count, void* self) {
+    auto& transfer = *static_cast<Transfer*>(self);
+    try {
+      return (transfer.*Member)({bytes, size * count});
+    } catch (...) {
+      transfer.thrown_ = std::current_exception();
+      return CURL_READFUNC_ABORT;  // It is no write's size either.
+    }
+  }
+
+  size_t Send(std::span<char> buffer) {
+    const size_t size = file_->Read(buffer);
+    sent_ += size;
+    if (outgoing_.sent) outgoing_.sent(sent_);
+    return size;
+  }
+
+  size_t Receive(std::span<char> bytes) {
+    Begin();
+    if (stream_) {
+      stream_({bytes.data(), bytes.size()});
+    } else if (response_.body.append(bytes.data(), bytes.size()).size() > outgoing_.most_bytes) {
+      throw Unreachable("its answer is too large");
+    }
+    return bytes.size();
+  }
+
+  void Begin() {
+    if (response_.status != 0) return;
+    long status = 0;  // NOLINT(google-runtime-int): libcurl's type.
+    curl_easy_getinfo(curl_.get(), CURLINFO_RESPONSE_CODE, &status);
+    response_.status = static_cast<int>(status);
+    for (curl_header* header = nullptr;
+         (header = curl_easy_nextheader(curl_.get(), CURLH_HEADER, -1, header)) != nullptr;) {
+      response_.headers.emplace_back(header->name, header->value);
+    }
+    if (status == 200 && outgoing_.open_stream) stream_ = outgoing_.open_stream(response_);
+  }
+
+  // It names no path, which may hold a token.
+  Error Unreachable(std::string_view why) const {
+    const bool began = response_.status != 0;
+    return MachineFailure(
+        "unreachable",
+        fmt::format("{} {}: {}.", url_.Origin(), began ? "broke off its answer" : "did not answer",
+                    Trim(why)),
+        began ? "What came is incomplete. Try again; the server's log says what went wrong."
+              : "Check the address and that the server is running. For a certificate of your own "
+                "making, give --ca-file.");
+  }
+
+  const Outgoing& outgoing_;
+  const Url url_ = Url::Parse(outgoing_.url).value();
+  std::array<char, CURL_ERROR_SIZE> why_{};
+  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr,
+                                                                       curl_slist_free_all};
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl_{curl_easy_init(), curl_easy_cleanup};
+  std::optional<File> file_;
+  uint64_t sent_ = 0;
+  Response response_{.status = 0};
+  ByteSink stream_;
+  std::exception_ptr thrown_;
+};
+
+}  // namespace
+
+Response Fetch(const Outgoing& outgoing) { return Transfer(outgoing).Run(); }
+
+}  // namespace varve::http

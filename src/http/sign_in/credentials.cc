@@ -1,0 +1,73 @@
+#include "http/sign_in/credentials.h"
+
+#include <fmt/format.h>
+#include <sodium.h>
+
+#include "base/text.h"
+
+namespace varve::http {
+namespace {
+
+constexpr std::string_view kBearer = "bearer ";
+
+Error Unauthenticated(std::string message) {
+  return Refusal("unauthenticated", std::move(message),
+                 "Sign in with `varve login`, or send an API key as `Authorization: Bearer KEY`.");
+}
+
+access::Principal SessionOrNobody(operations::Service& service, std::string_view secret) {
+  try {
+    return secret.empty() ? access::Principal() : service.BySession(secret);
+  } catch (const Error& error) {
+    if (error.code != "unauthenticated") throw;
+    return {};
+  }
+}
+
+}  // namespace
+
+access::Principal Authenticate(operations::Service& service, const Visit& visit, bool for_anyone) {
+  const std::string_view authorization = visit.request().Header("Authorization");
+  if (EqualIgnoringCase(authorization.substr(0, kBearer.size()), kBearer)) {
+    return service.ByKey(Trim(authorization.substr(kBearer.size())));
+  }
+  const std::string secret = CookieValue(visit.request(), kSessionCookie);
+  if (for_anyone) return SessionOrNobody(service, secret);
+  if (secret.empty()) throw Unauthenticated("The request has no API key and no session.");
+  access::Principal principal = service.BySession(secret);
+  if (visit.method() != "GET" &&
+      !SameSecret(visit.request().Header(kCsrfHeader), principal.csrf_token)) {
+    throw Refusal("bad_csrf_token", "The request lacks its session's CSRF token.",
+                  fmt::format("Send the session's `csrf_token` as {}.", kCsrfHeader));
+  }
+  return principal;
+}
+
+std::function<void(std::string_view, Instant)> SessionKeeper(Headers& headers, bool secure) {
+  return [&headers, secure](std::string_view secret, Instant expires_at) {
+    const int64_t seconds = (expires_at.micros - SystemTime().micros) / 1'000'000;
+    headers.emplace_back("Set-Cookie", CookieText(kSessionCookie, secret, seconds, secure));
+  };
+}
+
+std::string CookieValue(const Request& request, std::string_view name) {
+  for (const std::string& part : Split(request.Header("Cookie"), ';')) {
+    const std::string_view cookie = Trim(part);
+    if (cookie.starts_with(name) && cookie.substr(name.size()).starts_with('=')) {
+      return std::string(cookie.substr(name.size() + 1));
+    }
+  }
+  return "";
+}
+
+std::string CookieText(std::string_view name, std::string_view value, int64_t seconds,
+                       bool secure) {
+  return fmt::format("{}={}; Max-Age={}; Path=/; HttpOnly; SameSite=Lax{}", name,
+                     PercentEncoded(value), value.empty() ? 0 : seconds, secure ? "; Secure" : "");
+}
+
+bool SameSecret(std::string_view a, std::string_view b) {
+  return !a.empty() && a.size() == b.size() && sodium_memcmp(a.data(), b.data(), a.size()) == 0;
+}
+
+}  // namespace varve::http
