@@ -1,0 +1,55 @@
+import { createTheme, type CSSVariablesResolver } from "@mantine/core";
+
+export const theme = createTheme({
+  primaryColor: "teal",
+  // The lighter shades do not give white text enough contrast.
+  primaryShade: 9,
+  defaultRadius: "sm",
+  cursorType: "pointer",
+  respectReducedMotion: true,
+  fontFamily: "system-ui, -apple-system, 'Segoe UI', Roboto, 'Liberation Sans', sans-serif",
+  headings: {
+    fontWeight: "600",
+    sizes: { h1: { fontSize: "1.375rem" }, h2: { fontSize: "1rem" }, h3: { fontSize: "0.875rem" } },
+  },
+  components: {
+    ActionIcon: { defaultProps: { variant: "subtle", color: "gray" } },
+    Badge: { defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 500, fz: "xs" } },
+    Drawer: { defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
+    Menu: { defaultProps: { shadow: "md", withInitialFocusPlaceholder: false } },
+    Modal: {
+      defaultProps: { closeButtonProps: { "aria-label": "Close" } },
+      styles: { title: { fontWeight: 600, overflowWrap: "anywhere" } },
+    },
+    Tooltip: {
+      defaultProps: {
+        multiline: true,
+        maw: 320,
+        openDelay: 200,
+        events: { hover: true, focus: true, touch: true },
+      },
+    },
+  },
+});
+
+/** Raises Mantine's faintest text to WCAG AA, and names the colour behind the frame. */
+export const cssVariables: CSSVariablesResolver = ({ colors }) => ({
+  variables: {},
+  light: {
+    "--mantine-color-dimmed": "#5f6871",
+    "--mantine-color-placeholder": "#6c757d",
+    "--mantine-color-error": colors.red[9],
+    "--mantine-color-teal-light-color": "#066649",
+    "--mantine-color-green-light-color": "#1f6a2f",
+    "--mantine-color-orange-light-color": "#a33508",
+    "--mantine-color-yellow-light-color": "#7d5200",
+    "--mantine-color-red-light-color": "#b02020",
+    "--varve-surface": colors.gray[0],
+  },
+  dark: {
+    "--mantine-color-dimmed": "#a6a6a6",
+    "--mantine-color-placeholder": "#9a9a9a",
+    "--mantine-color-error": colors.red[4],
+    "--varve-surface": colors.dark[8],
+  },
+});
