@@ -96,7 +96,6 @@ void AddField(CLI::App& app, const Shape& shape) {
 }
 
 void AddFlags(CLI::App& app, const Command* command, Invocation& invocation) {
-  if (command == nullptr) app.set_version_flag("--version", "varve " VARVE_VERSION);
   const auto keep_in = [](std::optional<std::string>& value) {
     return [&value](const std::string& text) { value = text; };
   };
@@ -111,6 +110,9 @@ void AddFlags(CLI::App& app, const Command* command, Invocation& invocation) {
   }
   // A command's own help leaves these to the overview.
   const std::string heading = command == nullptr ? "OPTIONS" : "";
+  if (app.get_option_no_throw("--version") == nullptr) {
+    app.set_version_flag("--version", "varve " VARVE_VERSION)->group(heading);
+  }
   app.add_flag("--json", "Answer with one JSON object.")->group(heading);
   for (const SharedFlag& flag : kSharedFlags) {
     app.add_option_function<std::string>(std::string(flag.names), keep_in(invocation.*flag.value),

@@ -1,4 +1,4 @@
-// How previews, profiles and metadata look.
+// How previews, profiles, metadata and collections look.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -72,6 +72,36 @@ std::string PresentMetadata(const Json& answer) {
   return text;
 }
 
+std::string PresentMetadataHistory(const Json& answer) {
+  Table table({"revision", "when (UTC)", "who", "alias", "tags", "description"});
+  table.AlignRight({0});
+  for (const Json& past : answer["revisions"].items()) {
+    table.Add({past["revision"].text(), Moment(past["changed_at"]), past["author"].text(),
+               past["alias"].text(), Listed(past["tags"]), Shorten(past["description"].text())});
+  }
+  std::string text = table.Render("", true);
+  for (const Json& past : answer["structures"].items()) {
+    text += fmt::format("\nStructure {}, by {} at {} UTC\n{}", past["structure_version"].text(),
+                        Printable(past["author"].text()), Moment(past["changed_at"]),
+                        PresentLines("  ", past["changes"]));
+  }
+  return text;
+}
+
+std::string PresentCollections(const Json& answer) {
+  if (answer["collections"].items().empty()) return "There are no collections.\n";
+  Table table({"path", "id", "description"});
+  for (const Json& collection : answer["collections"].items()) {
+    table.Add({collection["path"].text(), collection["id"].text(),
+               Shorten(collection["description"].text())});
+  }
+  return table.Render("", true) + PresentMore(answer);
+}
+
+std::string PresentCollection(const Json& collection) {
+  return PresentCollections(Json::Object({{"collections", Json::Array({collection})}}));
+}
+
 }  // namespace
 
 void AddMetadata(const Json& dataset, Table& facts) {
@@ -84,6 +114,11 @@ void AddMetadata(const Json& dataset, Table& facts) {
 Presenters ExploringPresenters() {
   return {{"rows.preview", PresentPreview},
           {"datasets.profile", PresentProfile},
+          {"collections.list", PresentCollections},
+          {"collections.create", PresentCollection},
+          {"collections.update", PresentCollection},
+          {"collections.move", PresentCollection},
+          {"metadata.history", PresentMetadataHistory},
           {"metadata.update", PresentMetadata},
           {"metadata.show", PresentMetadata},
           {"metadata.restore", PresentMetadata}};

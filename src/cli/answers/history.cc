@@ -32,7 +32,7 @@ std::string PresentHistory(const Json& answer) {
                Count(version["total"]), version["structure_version"].text(), Source(version),
                version["expired"].AsBool() ? "expired" : ""});
   }
-  return table.Render("", true) + PresentMore(answer) + unlanded;
+  return table.Render("", true) + unlanded;
 }
 
 std::string PresentName(const Json& named) {

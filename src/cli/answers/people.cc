@@ -38,6 +38,11 @@ std::string PresentPasswordChanged(const Json&) {
   return "Your password is changed, and your other sessions have ended.\n";
 }
 
+std::string PresentPolicies(const Json& answer) {
+  if (answer["policies"].items().empty()) return answer["dataset"].text() + " has no policies.\n";
+  return PresentFields(Json::Object({{"policies", answer["policies"]}}));
+}
+
 std::string PresentAudit(const Json& answer) {
   if (answer["entries"].items().empty()) return "There are no entries.\n";
   Table table({"when (UTC)", "who", "by", "from", "operation", "subject", "outcome"});
@@ -57,6 +62,10 @@ Presenters PeoplePresenters() {
           {"keys.create", PresentNewKey},
           {"links.create", PresentNewLink},
           {"passwords.change", PresentPasswordChanged},
+          {"policies.list", PresentPolicies},
+          {"policies.set", PresentPolicies},
+          {"policies.reveal", PresentPolicies},
+          {"policies.delete", PresentPolicies},
           {"audit.list", PresentAudit}};
 }
 
