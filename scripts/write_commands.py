@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/commands.md"
+MEANINGS_COLUMN = 30
 OPENING = """\
 # Commands
 
@@ -35,10 +36,14 @@ def read_help(program: str, *command: str) -> dict[str, list[Entry]]:
     for heading, body in re.findall(r"^([A-Z]+):\n((?: .*\n)+)", text, re.MULTILINE):
         # An entry's further lines are indented to the column of meanings.
         for lines in re.split(r"\n(?! {20})", body.rstrip()):
-            lines = re.sub(r"^(-\w,) +", r"\1 ", lines.strip())
-            usage, meaning = re.split(r" *\n +| {2,}", lines, maxsplit=1)
-            if "--help" not in usage:
-                sections[heading].append(Entry(usage, " ".join(meaning.split())))
+            first = lines.partition("\n")[0]
+            if heading in ("COMMANDS", "GROUPS"):
+                end = first.index("  ", 2)
+            else:  # Too long a usage has its line to itself, and ends in a space.
+                end = len(first) if first.endswith(" ") else MEANINGS_COLUMN
+            if "--help" not in lines[:end]:
+                parts = lines[:end], lines[end:]
+                sections[heading].append(Entry(*(" ".join(part.split()) for part in parts)))
     return sections
 
 
