@@ -78,14 +78,18 @@ bool IsPath(std::span<const std::string> parts) {
 
 }  // namespace
 
+std::string DatasetNameFor(std::string_view text) {
+  std::string offer = SnakeCase(ToAscii(Shorten(text))).substr(0, limits::kDatasetNameLength - 10);
+  if (offer.empty() || IsDigit(offer.front())) offer.insert(0, offer.empty() ? "data" : "data_");
+  if (IsReservedWord(offer)) offer += "_data";
+  return offer;
+}
+
 DatasetName DatasetName::Parse(std::string_view text) {
   const auto refuse = [&](std::string_view reason) {
-    std::string offer = SnakeCase(ToAscii(Shorten(text))).substr(0, limits::kDatasetNameLength - 5);
-    if (offer.empty() || IsDigit(offer.front())) offer.insert(0, offer.empty() ? "data" : "data_");
-    if (IsReservedWord(offer)) offer += "_data";
     return Refusal("bad_name",
                    fmt::format("\"{}\" cannot name a dataset: {}.", Shorten(text), reason),
-                   fmt::format("Use a name such as {}.", offer));
+                   fmt::format("Use a name such as {}.", DatasetNameFor(text)));
   };
   if (!IsIdentifier(text) || !IsLower(text.front()) || Lower(text) != text) {
     throw refuse("a name is a lowercase letter, then lowercase letters, digits and _");

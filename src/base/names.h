@@ -23,6 +23,9 @@ class DatasetName {
   std::string text_;
 };
 
+// A valid name that is near any text, with room for a number after it.
+std::string DatasetNameFor(std::string_view text);
+
 // Lets fmt print a name.
 inline std::string_view format_as(const DatasetName& name) {  // NOLINT(*-identifier-naming)
   return name.ToString();

@@ -14,9 +14,9 @@ namespace varve::catalog {
 enum class Kind { kDataset };
 constexpr auto Spellings(Kind) { return Spelled("dataset"); }
 
-// What a dataset holds: rows, or any files. It never changes.
-enum class DatasetKind { kDelta, kObject };
-constexpr auto Spellings(DatasetKind) { return Spelled("delta", "object"); }
+// What a dataset holds: rows, any files, or one file of SQL or Python. It never changes.
+enum class DatasetKind { kDelta, kObject, kCode };
+constexpr auto Spellings(DatasetKind) { return Spelled("delta", "object", "code"); }
 
 // Only what is live or trashed holds its name. Several may be creating one name at once, each
 // under an id of its own, and the first to become live wins.
@@ -33,6 +33,8 @@ struct Entry {
   std::optional<Instant> purge_at;  // While trashed.
   DatasetKind dataset_kind = DatasetKind::kDelta;
   std::string collection_id;  // Empty at the top of the tree.
+
+  bool HoldsFiles() const { return dataset_kind != DatasetKind::kDelta; }
 };
 
 std::optional<Entry> FindByName(Catalog& catalog, std::string_view name);

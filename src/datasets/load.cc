@@ -55,7 +55,7 @@ class Loader {
     if (dataset.entry.state == catalog::State::kLive) RequireStructure(dataset);
     if (auto earlier = EarlierOutcome(workspace, dataset, changeset_)) return earlier;
     StopIfCancelled(session_);
-    if (dataset.entry.dataset_kind == catalog::DatasetKind::kObject) {
+    if (dataset.entry.HoldsFiles()) {
       return StoreObjects(session_, dataset, request_, inputs_, changeset_);
     }
     if (IsExportOfNoRows(dataset)) return LoadNothing(dataset);

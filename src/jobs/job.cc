@@ -145,6 +145,10 @@ int64_t CountJobs(Catalog& catalog, State state) {
       .Integer(0);
 }
 
+void RemoveFinishedJobsOf(Catalog& catalog, const std::string& dataset) {
+  catalog.Run("DELETE FROM jobs WHERE dataset = $1 AND finished_at IS NOT NULL", {dataset});
+}
+
 void RemoveJobsFinishedBefore(Catalog& catalog, Instant moment) {
   catalog.Run("DELETE FROM jobs WHERE finished_at < $1", {moment.micros});
 }

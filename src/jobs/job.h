@@ -91,6 +91,7 @@ Error Interrupted();
 void SettleWaitingJobs(Catalog& catalog, Instant now);
 
 int64_t CountJobs(Catalog& catalog, State state);
+void RemoveFinishedJobsOf(Catalog& catalog, const std::string& dataset);
 void RemoveJobsFinishedBefore(Catalog& catalog, Instant moment);
 
 }  // namespace varve::jobs

@@ -100,6 +100,7 @@ std::vector<Operation> DatasetOperations();
 std::vector<Operation> ExploringOperations();
 std::vector<Operation> HistoryOperations();
 std::vector<Operation> StructureOperations();
+std::vector<Operation> NameOperations();
 std::vector<Operation> MetadataOperations();
 std::vector<Operation> CollectionOperations();
 std::vector<Operation> ObjectOperations();

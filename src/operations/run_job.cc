@@ -30,6 +30,13 @@ Json Attempt(Connection& connection, Shared& shared, const jobs::Job& job) {
   return Perform(OperationNamed(job.operation), std::move(context), job.request);
 }
 
+Error WithoutDetails(Error error) {
+  if (error.code == "outcome_unknown") return error;
+  error.message = "The server failed while it ran this job.";
+  error.hint = "Try again. The server's log has the cause.";
+  return error;
+}
+
 void StoreFailure(catalog::Catalog& catalog, const Shared& shared, jobs::Job& job, Error error) {
   job.cancel_asked = jobs::FindJob(catalog, job.id).value().cancel_asked;
   const bool was_stopped = error.code == "cancelled";
@@ -59,7 +66,11 @@ void RunJob(Connection& connection, Shared& shared, jobs::Job job) {
     job.answer = Attempt(connection, shared, job);
   } catch (const std::exception&) {
     const Error error = CurrentError();
-    return catalog.Transact([&] { StoreFailure(catalog, shared, job, error); });
+    const bool is_machines = error.blame == Blame::kMachine;
+    catalog.Transact(
+        [&] { StoreFailure(catalog, shared, job, is_machines ? WithoutDetails(error) : error); });
+    if (is_machines) throw;
+    return;
   }
   const bool was_rehearsal = job.answer["dry_run"] == Json(true);
   // What the server reads for itself is for the cache alone.

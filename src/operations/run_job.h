@@ -6,7 +6,8 @@
 
 namespace varve::operations {
 
-// The job has been claimed. This stores what became of it, and throws only if it cannot.
+// The job has been claimed. This stores what became of it. A failure of the machine is for the
+// operator, so the job keeps only its code, and it is thrown again.
 void RunJob(Connection& connection, Shared& shared, jobs::Job job);
 
 }  // namespace varve::operations

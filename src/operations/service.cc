@@ -112,8 +112,8 @@ class Service::Parts {
     const std::optional<jobs::Job> job = jobs::ClaimNext(connection->catalog(), SystemTime());
     if (!job) return shared.board.Wait(news);
     shared.board.Report(job->id, {});
+    const std::shared_ptr<void> on_leaving(nullptr, [&](void*) { shared.board.Announce(job->id); });
     RunJob(*connection, shared, *job);
-    shared.board.Announce(job->id);
   }
 
   storage::FolderStorage storage_;

@@ -47,6 +47,17 @@ void StoreBlob(storage::Storage& storage, const catalog::Entry& entry, const for
   SyncFolder(folder);
 }
 
+void CheckCode(const Dataset& dataset, std::span<const formats::Input> inputs) {
+  const std::string name = Lower(inputs.front().name);
+  if (inputs.size() == 1 && (name.ends_with(".sql") || name.ends_with(".py")) &&
+      inputs.front().size <= kCodeBytes)
+    return;
+  throw Refusal("wrong_kind",
+                fmt::format("{} holds code: one .sql or .py file of at most {} MiB.",
+                            dataset.name(), kCodeBytes / limits::kMiB),
+                "Keep other files in an object dataset.");
+}
+
 std::string ObjectPath(const std::string& name) {
   const fs::path normal = fs::path(name).lexically_normal();
   const bool leads_out = normal.empty() || normal.is_absolute() || *normal.begin() == "..";
@@ -73,7 +84,7 @@ Structure ObjectStructure() {
 }
 
 void RequireRows(const Dataset& dataset, std::string_view task) {
-  if (dataset.entry.dataset_kind != catalog::DatasetKind::kObject) return;
+  if (!dataset.entry.HoldsFiles()) return;
   throw Refusal("wrong_kind",
                 fmt::format("{} holds files, not rows, so you cannot {}.", dataset.name(), task),
                 fmt::format("Add files with `varve load {0}`, and remove them with `varve objects "
@@ -82,7 +93,7 @@ void RequireRows(const Dataset& dataset, std::string_view task) {
 }
 
 void RequireObjects(const Dataset& dataset) {
-  if (dataset.entry.dataset_kind == catalog::DatasetKind::kObject) return;
+  if (dataset.entry.HoldsFiles()) return;
   throw Refusal("wrong_kind", fmt::format("{} holds rows, not files.", dataset.name()),
                 "`varve create NAME --kind object` makes a dataset that holds files.");
 }
@@ -90,7 +101,9 @@ void RequireObjects(const Dataset& dataset) {
 std::optional<Outcome> StoreObjects(const Session& session, const Dataset& dataset,
                                     const LoadRequest& request,
                                     std::span<const formats::Input> inputs, Changeset changeset) {
-  const Mode mode = request.mode.value_or(Mode::kUpsert);
+  const bool is_code = dataset.entry.dataset_kind == catalog::DatasetKind::kCode;
+  if (is_code) CheckCode(dataset, inputs);
+  const Mode mode = is_code ? Mode::kReplace : request.mode.value_or(Mode::kUpsert);
   Write write{.failure = "The files were not stored",
               .layout = dataset.layout,
               .options = request.writing,

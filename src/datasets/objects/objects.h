@@ -1,7 +1,8 @@
 // Object datasets: any files, with no structure.
 //
 // The table has a row of path, size and hash for each file, and the content lies in blobs/ under
-// that hash. So history, diffs and restores are those of any dataset.
+// that hash. So history, diffs and restores are those of any dataset. A code dataset is one
+// that holds a single file, which is never run.
 #pragma once
 
 #include <optional>
@@ -11,6 +12,8 @@
 #include "formats/input.h"
 
 namespace varve::datasets {
+
+constexpr size_t kCodeBytes = size_t{1} << 20U;
 
 Structure ObjectStructure();
 

@@ -134,6 +134,14 @@ std::optional<Proposal> Submit(const Session& session, Dataset dataset, Structur
                         .author = session.principal.name,
                         .proposed_at = session.workspace.clock()};
   const bool changes = content.structure != content.base;
+  if (approval == Approval::kRehearse) {
+    if (changes) content.relationships = TryStructure(session, dataset, content.structure);
+    if (changes && !ApprovesOwn(session, dataset)) stored.state = ProposalState::kWaiting;
+    stored.content = ToJson(content).Dump();
+    Proposal rehearsed = Present(session, stored, dataset, earlier);
+    rehearsed.dry_run = true;
+    return rehearsed;
+  }
   if (changes && (approval == Approval::kWait || !ApprovesOwn(session, dataset))) {
     content.relationships = TryStructure(session, dataset, content.structure);
     stored.state = ProposalState::kWaiting;

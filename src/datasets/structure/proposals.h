@@ -37,6 +37,7 @@ struct Proposal {
   std::optional<Rejection> last_rejection;
   Version version;
   StructureVersion structure_version;
+  bool dry_run = false;
 
   void Fields(this auto& self, auto&& field) {
     field(self.dataset, {"dataset", "The dataset."});
@@ -52,10 +53,12 @@ struct Proposal {
     field(self.last_rejection, {"last_rejection", "Why the proposal before it was rejected."});
     field(self.version, {"version", "The dataset's version now."});
     field(self.structure_version, {"structure_version", "Its structure version now."});
+    field(self.dry_run,
+          {"dry_run", "Nothing was stored; `state` is what would become of it.", kSparse});
   }
 };
 
-enum class Approval : bool { kAtOnce, kWait };
+enum class Approval { kAtOnce, kWait, kRehearse };
 
 // Gives the structure to propose, from the one that the dataset has.
 using Revision = std::function<Structure(const Structure&)>;

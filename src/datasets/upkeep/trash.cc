@@ -8,6 +8,7 @@
 #include "datasets/objects/objects.h"
 #include "datasets/structure/dependents.h"
 #include "datasets/write/transaction.h"
+#include "jobs/job.h"
 
 namespace varve::datasets {
 namespace {
@@ -26,6 +27,8 @@ void CommitFence(const Session& session, const catalog::Entry& entry) {
 
 bool BeginAndFinishPurge(Workspace& workspace, const catalog::Entry& entry) {
   if (!catalog::MoveEntry(workspace.catalog, entry, catalog::State::kPurging)) return false;
+  // A failed load's error quotes its rows.
+  jobs::RemoveFinishedJobsOf(workspace.catalog, entry.name.ToString());
   FinishPurge(workspace, entry);
   return true;
 }
@@ -103,8 +106,7 @@ bool PurgeIfDue(Workspace& workspace, const catalog::Entry& entry) {
 
 void FinishPurge(Workspace& workspace, const catalog::Entry& entry) {
   workspace.storage.RemoveFolder(TableOf(workspace, entry).folder);
-  if (entry.dataset_kind == catalog::DatasetKind::kObject)
-    workspace.storage.RemoveFolder(BlobFolder(entry));
+  if (entry.HoldsFiles()) workspace.storage.RemoveFolder(BlobFolder(entry));
   catalog::RemoveEntry(workspace.catalog, entry.id);
 }
 

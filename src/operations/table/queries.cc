@@ -1,5 +1,8 @@
 // The operations that answer SQL.
+#include <fmt/format.h>
+
 #include "base/limits.h"
+#include "base/text.h"
 #include "datasets/write/transaction.h"
 #include "formats/writer.h"
 #include "operations/define.h"
@@ -16,6 +19,8 @@ struct QueryRequest {
   query::Statement statement;
   AnswerFormat format = AnswerFormat::kTable;
   bool for_spreadsheet = false;
+  bool only_dataset = false;
+  bool unlisted = false;
 
   void Fields(this auto& self, auto&& field) {
     self.statement.Fields(field);
@@ -23,6 +28,9 @@ struct QueryRequest {
           {"format", "table and json stop at 10,000 rows; csv, jsonl and arrow give all."});
     field(self.for_spreadsheet,
           {"for_spreadsheet", "In CSV, keep text that looks like a formula from being run."});
+    field(self.only_dataset,
+          {"only_dataset", "Refuse to read any dataset but the one in --dataset."});
+    field(self.unlisted, {"unlisted", "Keep it out of your history of queries."});
   }
 };
 
@@ -55,9 +63,22 @@ void Stream(const Context& context, const QueryRequest& request, const query::Bo
   writer->Finish();
 }
 
+void CheckReadsOnlyItsDataset(const engine::Select& select, const query::Scope& scope) {
+  if (!scope.dataset)
+    throw UsageError("--only-dataset needs to know which.", "Add --dataset NAME.");
+  for (const std::string& table : select.tables()) {
+    if (query::RealName(table, scope) == Lower(*scope.dataset)) continue;
+    throw Refusal("sql_not_allowed",
+                  fmt::format("This query may read only {}, and it names {}.",
+                              Shorten(*scope.dataset), Shorten(table)),
+                  "To join datasets, use the workspace's SQL editor, or leave out --only-dataset.");
+  }
+}
+
 QueryAnswer Answer(const Context& context, const QueryRequest& request) {
   const query::Statement& statement = request.statement;
   const engine::Select select(statement.sql);
+  if (request.only_dataset) CheckReadsOnlyItsDataset(select, statement.scope);
   const query::BoundNames bound =
       context.resolvers.Bind(context.asker(), select.tables(), statement.scope);
   const auto run = [&] {
@@ -82,7 +103,9 @@ QueryAnswer Query(const Context& context, const QueryRequest& request) {
   const query::Statement& statement = request.statement;
   const Instant began = context.Now();
   const auto remember = [&](const std::string& outcome) {
-    if (!context.IsRemote() || outcome == "sql_too_long" || outcome == "overloaded") return;
+    if (!context.IsRemote() || request.unlisted || outcome == "sql_too_long" ||
+        outcome == "overloaded")
+      return;
     const bool names_one =
         statement.scope.dataset && statement.scope.dataset->size() <= limits::kDatasetNameLength;
     datasets::AfterLanding([&] {

@@ -29,7 +29,7 @@ struct CreateRequest {
     field(self.structure,
           {"structure", "Its structure; without one, its first file sets it.", kFromFile, "FILE"});
     field(self.kind,
-          {"kind", "`delta` holds rows; `object` holds any files, and has no structure."});
+          {"kind", "`delta` holds rows; `object` any files; `code` one .sql or .py file."});
     field(self.collection, datasets::kCollectionField);
     self.metadata.Fields(field);
     field(self.wait, kWait);
@@ -37,15 +37,15 @@ struct CreateRequest {
 };
 
 Proposal Create(const Context& context, const CreateRequest& request) {
-  const bool holds_files = request.kind == catalog::DatasetKind::kObject;
+  const bool holds_files = request.kind != catalog::DatasetKind::kDelta;
   if (holds_files && request.structure)
-    throw UsageError("An object dataset has no structure.", "Leave out --structure.");
+    throw UsageError("A dataset that holds files has no structure.", "Leave out --structure.");
   const datasets::Metadata metadata = Tidied(request.metadata);
   Proposal proposal =
       datasets::Create(context.session, request.name, request.collection, request.kind,
                        holds_files ? datasets::ObjectStructure()
                                    : request.structure.value_or(datasets::Placeholder()),
-                       Approval{request.wait});
+                       request.wait ? Approval::kWait : Approval::kAtOnce);
   if (metadata != datasets::Metadata()) {
     ReviseMetadata(context.session, EntryNamed(context, proposal.dataset),
                    [&](datasets::Metadata& blank) { blank = metadata; });
@@ -53,32 +53,47 @@ Proposal Create(const Context& context, const CreateRequest& request) {
   return proposal;
 }
 
+struct Submission {
+  bool wait = false;
+  bool dry_run = false;
+
+  Approval approval() const {
+    if (dry_run) return Approval::kRehearse;
+    return wait ? Approval::kWait : Approval::kAtOnce;
+  }
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.wait, kWait);
+    field(self.dry_run, {"dry_run", "Check it and read it back, and store nothing."});
+  }
+};
+
 struct ProposeRequest {
   std::string name;
   datasets::Structure structure;
-  bool wait = false;
+  Submission submission;
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The dataset.", kPositional | kNeeded});
     field(self.structure, {"structure", "The whole new structure.", kFromFile | kNeeded, "FILE"});
-    field(self.wait, kWait);
+    self.submission.Fields(field);
   }
 };
 
 Proposal Propose(const Context& context, const ProposeRequest& request) {
   return datasets::Propose(context.session, request.name, ReplaceWith(request.structure),
-                           Approval{request.wait});
+                           request.submission.approval());
 }
 
 struct AlterRequest {
   std::string name;
   datasets::Alteration alteration;
-  bool wait = false;
+  Submission submission;
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The dataset.", kPositional | kNeeded});
     self.alteration.Fields(field);
-    field(self.wait, kWait);
+    self.submission.Fields(field);
   }
 };
 
@@ -89,7 +104,7 @@ Proposal Alter(const Context& context, const AlterRequest& request) {
   return datasets::Propose(
       context.session, request.name,
       [&](const datasets::Structure& current) { return Altered(current, request.alteration); },
-      Approval{request.wait});
+      request.submission.approval());
 }
 
 struct Proposals {
