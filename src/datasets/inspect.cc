@@ -71,7 +71,7 @@ void ReadThrough(formats::Reader& reader, Inspection& inspection) {
 
 // A dry run, so that keys and checks have their say too. It throws what a load would.
 void Rehearse(const Session& session, const Dataset& dataset, const LoadPlan& plan,
-              formats::Reader& reader) {
+              bool mode_is_stated, formats::Reader& reader) {
   Write write{.failure = "The load would be refused", .layout = plan.layout};
   for (const formats::FileFindings& file : reader.findings().files)
     write.inputs.push_back(file.name);
@@ -79,7 +79,8 @@ void Rehearse(const Session& session, const Dataset& dataset, const LoadPlan& pl
   Transaction transaction(session, dataset, DryRun::kYes);
   Writer writer(transaction, std::move(write));
   writer.Stage(reader.Read(plan.read_as));
-  const bool updates = plan.mode == Mode::kAppend && !plan.layout.structure.key.empty();
+  const bool updates =
+      !mode_is_stated && plan.mode == Mode::kAppend && !plan.layout.structure.key.empty();
   writer.Finish({.mode = updates ? Mode::kUpsert : plan.mode});
 }
 
@@ -98,8 +99,11 @@ Dataset Target(const Session& session, const InspectRequest& request) {
 
 Inspection Inspect(const Session& session, const InspectRequest& request) {
   const Dataset dataset = Target(session, request);
-  const LoadRequest load{
-      .add_columns = true, .allow_missing = request.allow_missing, .reading = request.reading};
+  const LoadRequest load{.mode = request.mode,
+                         .key = request.key,
+                         .add_columns = true,
+                         .allow_missing = request.allow_missing,
+                         .reading = request.reading};
   const Structure structure = StructureToReadAgainst(session, dataset, load);
   formats::Reader reader =
       OpenReader(dataset, structure, session.gather(request.files), request.reading);
@@ -125,7 +129,7 @@ Inspection Inspect(const Session& session, const InspectRequest& request) {
     if (plan.layout.structure != dataset.structure()) {
       inspection.outcome = structure.columns.empty() ? Prospect::kInitialise : Prospect::kMerge;
     }
-    Rehearse(session, dataset, plan, reader);
+    Rehearse(session, dataset, plan, request.mode.has_value(), reader);
   } catch (const Error& error) {
     if (error.blame != Blame::kRefused) throw;
     inspection.outcome = Prospect::kBlocked;

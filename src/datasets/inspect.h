@@ -15,6 +15,8 @@ namespace varve::datasets {
 struct InspectRequest {
   std::vector<std::string> files;
   std::optional<DatasetName> against;
+  std::optional<Mode> mode;
+  std::vector<std::string> key;
   bool allow_missing = false;
   formats::ReadOptions reading;
 
@@ -22,6 +24,8 @@ struct InspectRequest {
     field(self.files, {"files", "Files, folders or globs; - is standard input.",
                        kPositional | kNeeded | kLocalPath});
     field(self.against, {"against", "The dataset that they are meant for.", 0, "NAME"});
+    field(self.mode, {"mode", "The mode of the load; without one, rows may replace stored ones."});
+    field(self.key, {"key", "The key that the load would set.", kCommas, "A,B"});
     field(self.allow_missing, {"allow_missing", "Columns that a file lacks do not block it."});
     self.reading.Fields(field);
   }

@@ -61,20 +61,22 @@ bool Seen::ShowsPlainly(const std::string& column) const {
                            !restriction_->masks.contains(column));
 }
 
-std::unique_ptr<engine::Answer> Seen::Ask(const engine::Select& select,
+std::unique_ptr<engine::Answer> Seen::Ask(const std::string& sql,
+                                          const engine::Parameters& parameters,
                                           const RowFiles& files) const {
   engine::Binding binding = BindingOf(files, ReadableColumns(dataset_));
   binding.restriction = restriction_;
-  return session_.runner->Run(select, {{"dataset", std::move(binding)}}, {}, session_.watch);
+  return session_.runner->Run(engine::Select(sql), {{"dataset", std::move(binding)}}, parameters,
+                              session_.watch);
 }
 
-std::unique_ptr<engine::Answer> Seen::Ask(const std::string& sql) const {
-  return Ask(engine::Select(sql), dataset_.Files());
+std::unique_ptr<engine::Answer> Seen::Ask(const std::string& sql,
+                                          const engine::Parameters& parameters) const {
+  return Ask(sql, parameters, dataset_.Files());
 }
 
 std::unique_ptr<engine::Answer> Seen::Read(const RowFiles& files) const {
-  return Ask(engine::Select(layout_.has_extra ? "SELECT *, _extra FROM dataset" : "FROM dataset"),
-             files);
+  return Ask(layout_.has_extra ? "SELECT *, _extra FROM dataset" : "FROM dataset", {}, files);
 }
 
 RowFiles Seen::Copy(const RowFiles& files, Drafts& scratch) const {

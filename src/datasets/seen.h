@@ -27,8 +27,10 @@ class Seen {
   const Layout& layout() const { return layout_; }
 
   // Runs SQL in which `dataset` stands for these of its files, or for all.
-  std::unique_ptr<engine::Answer> Ask(const engine::Select& select, const RowFiles& files) const;
-  std::unique_ptr<engine::Answer> Ask(const std::string& sql) const;
+  std::unique_ptr<engine::Answer> Ask(const std::string& sql, const engine::Parameters& parameters,
+                                      const RowFiles& files) const;
+  std::unique_ptr<engine::Answer> Ask(const std::string& sql,
+                                      const engine::Parameters& parameters = {}) const;
 
   // The layout's stored columns, in the files' order.
   std::unique_ptr<engine::Answer> Read(const RowFiles& files) const;

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "datasets/seen.h"
 #include "engine/sql_text.h"
+#include "query/resolvers.h"
 
 namespace varve::datasets {
 namespace {
@@ -37,6 +38,8 @@ Preview PreviewOf(const Session& session, const Dataset& dataset, const PreviewO
   RequireStructure(dataset);
   const Seen seen(session, dataset);
   const Structure& structure = seen.layout().structure;
+  const engine::Parameters parameters =
+      query::Statement{.sql = options.where, .parameters = options.parameters}.Parameters();
   Preview preview;
   std::string from = "FROM dataset";
   if (Trim(options.where).empty()) {
@@ -44,12 +47,13 @@ Preview PreviewOf(const Session& session, const Dataset& dataset, const PreviewO
   } else {
     engine::CheckFilter(options.where, seen.layout().Stored());
     from += fmt::format(" WHERE ({}\n)", options.where);
-    const Batch count = seen.Ask("SELECT count(*) " + from)->Next();
+    const Batch count = seen.Ask("SELECT count(*) " + from, parameters)->Next();
     preview.total = CellJson(*count->column(0), 0, Type::kInt64).AsInt();
   }
   const auto rows =
       seen.Ask(fmt::format("{} {} LIMIT {} OFFSET {}", from, OrderClause(structure, options.sort),
-                           options.limit, options.offset));
+                           options.limit, options.offset),
+               parameters);
   preview.page = query::FirstPage(*rows, options.limit, limits::kAnswerBytes);
   preview.page.truncated = options.offset + std::ssize(preview.page.rows) < preview.total;
   return preview;

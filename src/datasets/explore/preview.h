@@ -15,12 +15,15 @@ struct PreviewOptions {
   int64_t offset = 0;
   std::vector<std::string> sort;
   std::string where;
+  std::vector<std::string> parameters;
 
   void Fields(this auto& self, auto&& field) {
     field(self.limit, {"limit", "How many rows; by default 25."});
     field(self.offset, {"offset", "How many to pass over first."});
     field(self.sort, {"sort", "Columns to sort by; COLUMN:desc sorts downward.", kCommas, "A,B"});
     field(self.where, {"where", "An SQL condition on the rows.", kPrivate, "CONDITION"});
+    field(self.parameters,
+          {"param", "A value for $NAME in that condition.", kPrivate, "NAME=VALUE"});
   }
 };
 
