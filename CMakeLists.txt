@@ -84,6 +84,10 @@ varve_layer(http varve_operations crypto curl prometheus-cpp-core sodium ssl z)
 varve_layer(cli varve_http)
 target_compile_definitions(varve_http PUBLIC VARVE_VERSION="${PROJECT_VERSION}")
 
+# The Makefile builds the web app, beside this build's folder.
+set_source_files_properties(src/http/web_bundle.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                            OBJECT_DEPENDS "${CMAKE_BINARY_DIR}/../web/app.bundle")
+
 # No row passes through these, so their time to compile matters more than their speed.
 foreach(layer access catalog cli http jobs operations)
   target_compile_options(varve_${layer} PRIVATE -O1)

@@ -8,10 +8,15 @@ pinned = $(VARVE_CACHE)/$(1)-$(shell grep -v '^ *\#' $(2) | sha256sum | cut -c1-
 BUILD_ENV := $(call pinned,build,environment.yml)
 CLANG_ENV := $(call pinned,clang,scripts/clang-environment.yml)
 PYTHON_ENV := $(call pinned,python,scripts/python-environment.yml)
+NODE_MODULES := $(call pinned,node,web/package.json web/package-lock.json)
 
 CMAKE := $(BUILD_ENV)/bin/cmake
 PYTHON := $(PYTHON_ENV)/bin/python
 VARVE := build/release/varve
+WEB_BUNDLE := build/web/app.bundle
+
+# Starts a command in web/, with node and the web app's tools on PATH.
+IN_WEB := cd web && PATH="$(BUILD_ENV)/bin:$(NODE_MODULES)/node_modules/.bin:$$PATH"
 
 export CCACHE_DIR := $(VARVE_CACHE)/ccache
 export CCACHE_BASEDIR := $(CURDIR)
@@ -19,35 +24,50 @@ export CCACHE_NOHASHDIR := 1
 export CCACHE_PCH_EXTSUM := 1
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
-.PHONY: build run test unit lint format bench fuzz install clean
+.PHONY: build run test unit journeys lint lint-web format screenshot bench fuzz install clean \
+  node-modules chromium
 
-build: build/release/build.ninja
+build: build/release/build.ninja $(WEB_BUNDLE)
 	$(CMAKE) --build build/release --parallel $(JOBS) --target varve
 
 run: build
 	examples/tour.sh $(VARVE) build/example-workspace
 
-test: build unit $(PYTHON_ENV)/.ready
+test: build unit journeys $(PYTHON_ENV)/.ready
 	$(PYTHON) -m pytest --numprocesses $(JOBS) tests
 
 # `make unit LAYERS=delta` builds and runs one layer's unit tests.
 LAYERS ?= $(sort $(shell find src -name '*_test.cc' | cut -d/ -f2))
-unit: build/release/build.ninja
+unit: build/release/build.ninja $(WEB_BUNDLE)
 	$(CMAKE) --build build/release --parallel $(JOBS) --target $(LAYERS:%=%_test)
 	set -e; for layer in $(LAYERS); do build/release/$${layer}_test --gtest_brief=1; done
 
-# `make lint FILES=src/delta` holds clang-tidy, the slow part, to some files or folders.
+# `make journeys SPECS=browse` runs some of the web app's tests.
+journeys: build chromium
+	$(IN_WEB) playwright test --workers $(JOBS) $(SPECS)
+
+# `make lint FILES=src/delta` holds clang-tidy, the slow part, to some files or folders, and leaves
+# out the web app.
 CXX_FILES = $(shell find src cmake -name '*.cc' -o -name '*.h')
-lint: build/release/build.ninja $(CLANG_ENV)/.ready $(PYTHON_ENV)/.ready
+lint: $(if $(FILES),,lint-web) build/release/build.ninja $(CLANG_ENV)/.ready $(PYTHON_ENV)/.ready
 	@$(CLANG_ENV)/bin/clang-format --dry-run --Werror $(CXX_FILES)
 	$(PYTHON) -m ruff format --check --quiet
 	$(PYTHON) -m ruff check --quiet
 	$(PYTHON) -m mypy
 	$(PYTHON) scripts/tidy.py $(CLANG_ENV) $(VARVE_CACHE)/tidy $(or $(FILES),src)
 
-format: $(CLANG_ENV)/.ready $(PYTHON_ENV)/.ready
+lint-web: web/src/api/schema.d.ts
+	$(IN_WEB) prettier --check --log-level warn .
+	$(IN_WEB) tsc
+	$(IN_WEB) eslint --max-warnings 0
+
+format: node-modules $(CLANG_ENV)/.ready $(PYTHON_ENV)/.ready
 	@$(CLANG_ENV)/bin/clang-format -i $(CXX_FILES)
 	$(PYTHON) -m ruff format --quiet
+	$(IN_WEB) prettier --write --log-level warn .
+
+screenshot: build chromium
+	$(IN_WEB) node scripts/screenshot.ts
 
 bench: build $(PYTHON_ENV)/.ready
 	$(PYTHON) bench/run.py $(VARVE) $(VARVE_CACHE)/bench
@@ -65,6 +85,20 @@ install: build
 
 clean:
 	rm -rf build
+
+# The folders are listed too, so that removing a file counts as a change.
+WEB_SOURCES = $(shell find web/src -not -path web/src/api -not -name schema.d.ts)
+$(WEB_BUNDLE): $(WEB_SOURCES) web/index.html web/vite.config.ts web/package*.json | node-modules
+	$(IN_WEB) vite build
+
+web/src/api/schema.d.ts: build
+	$(IN_WEB) node scripts/generate-types.ts
+
+node-modules: $(BUILD_ENV)/.ready
+	@PATH="$(BUILD_ENV)/bin:$$PATH" scripts/make-node-modules.sh $(NODE_MODULES)
+
+chromium:
+	@scripts/need-chromium.sh
 
 build/release/build.ninja: $(BUILD_ENV)/.duckdb-headers
 	$(CMAKE) --fresh -S . -B build/release -G Ninja --log-level WARNING \

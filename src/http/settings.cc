@@ -12,6 +12,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "http/field_text.h"
+#include "http/web_app.h"
 #include "http/wire/address.h"
 #include "http/wire/networks.h"
 
@@ -130,6 +131,8 @@ void Check(const Settings& settings) {
   const std::optional<Url> url = Url::Parse(settings.workspace.public_url);
   Require(settings.workspace.public_url.empty() || (url && url->rest.empty()), "public_url",
           "an address such as https://data.example.org, with no path");
+  Require(settings.map_tiles.empty() || TileSource(settings.map_tiles), "map_tiles",
+          "an address such as https://tiles.example.org/{z}/{x}/{y}.png");
   const OidcSettings& oidc = settings.oidc;
   Require(oidc.issuer.empty() == oidc.client_id.empty(), "oidc_client_id",
           "given together with oidc_issuer");

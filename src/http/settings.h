@@ -20,6 +20,7 @@ struct Settings {
   std::vector<std::string> trusted_proxies;
   int64_t max_requests = 256;
   bool log_requests = true;
+  std::string map_tiles;
   operations::Settings workspace;
   engine::WorkerLimits queries;
   OidcSettings oidc;
@@ -33,6 +34,8 @@ struct Settings {
            "A,B"});
     field(self.max_requests, {"max_requests", "How many requests are worked on at once."});
     field(self.log_requests, {"log_requests", "Log every request, and not only failures."});
+    field(self.map_tiles,
+          {"map_tiles", "The address of a base map's tiles, with {z}, {x} and {y}.", 0, "URL"});
     self.workspace.Fields(field);
     self.queries.Fields(field);
     self.oidc.Fields(field);

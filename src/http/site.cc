@@ -31,6 +31,7 @@ Site::Site(const Settings& settings, operations::Service& service,
       service_(service),
       api_(service, table, settings.IsSecure()),
       oidc_(settings.oidc, service, settings.workspace.public_url, settings.IsSecure()),
+      web_app_(settings.map_tiles),
       pages_(MakePages()) {}
 
 Site::Pages Site::MakePages() {
@@ -70,8 +71,7 @@ void Site::Dispatch(Visit& visit, bool overloaded) {
   }
   visit.target = Target::Parse(target);
   if (target.starts_with(kApiRoot)) return api_.Serve(visit);
-  // Every other address is free for the web app.
-  if (page == pages_.end()) Visit::RefuseAddress();
+  if (page == pages_.end()) return web_app_.Serve(visit);
   visit.route = page->first;
   if (visit.method() != "GET") visit.RefuseMethod("GET");
   visit.exchange.Answer(page->second.answer(visit));

@@ -11,6 +11,7 @@
 #include "http/metrics.h"
 #include "http/settings.h"
 #include "http/sign_in/oidc.h"
+#include "http/web_app.h"
 
 namespace varve::http {
 
@@ -39,6 +40,7 @@ class Site {
   operations::Service& service_;
   Api api_;
   Oidc oidc_;
+  WebApp web_app_;
   Metrics metrics_;
   Pages pages_;
   std::atomic<int64_t> in_flight_ = 0;
