@@ -1,19 +1,50 @@
+import { Anchor } from "@mantine/core";
 import type { ReactNode } from "react";
-import { Outlet } from "react-router";
+import { Link, Navigate, Outlet, useLocation } from "react-router";
 import { MeContext } from "../api/me";
 import { useSession } from "../api/queries";
+import { signInAddress } from "../signin/SignInPage";
 import { Loaded } from "../ui/states";
+import { ProgressPanel } from "../uploads/ProgressPanel";
+import { TransfersProvider } from "../uploads/transfers";
+import { Brand } from "./Brand";
+import classes from "./Frame.module.css";
+import { Navigation } from "./Navigation";
+import { UserMenu } from "./UserMenu";
 
+function ToSignIn(): ReactNode {
+  const { pathname, search } = useLocation();
+  return <Navigate to={signInAddress(pathname + search)} replace />;
+}
+
+/** What surrounds every screen of someone who is signed in. */
 export function Frame(): ReactNode {
   return (
     <Loaded query={useSession()}>
-      {(me) => (
-        <MeContext value={me}>
-          <main style={{ padding: 20 }}>
-            <Outlet />
-          </main>
-        </MeContext>
-      )}
+      {(me) =>
+        me ? (
+          <MeContext value={me}>
+            <TransfersProvider>
+              <header className={classes.header}>
+                <a href="#content" className={classes.skip}>
+                  Skip to the content
+                </a>
+                <Anchor component={Link} to="/" underline="never">
+                  <Brand />
+                </Anchor>
+                <Navigation />
+                <UserMenu />
+              </header>
+              <main id="content" tabIndex={-1} className={classes.main}>
+                <Outlet />
+              </main>
+              <ProgressPanel />
+            </TransfersProvider>
+          </MeContext>
+        ) : (
+          <ToSignIn />
+        )
+      }
     </Loaded>
   );
 }

@@ -32,7 +32,7 @@ export const theme = createTheme({
   },
 });
 
-/** Raises Mantine's faintest text to WCAG AA, and names the colour behind the frame. */
+/** Raises Mantine's faintest text to WCAG AA, and names the colours of panels and their edges. */
 export const cssVariables: CSSVariablesResolver = ({ colors }) => ({
   variables: {},
   light: {
@@ -45,11 +45,13 @@ export const cssVariables: CSSVariablesResolver = ({ colors }) => ({
     "--mantine-color-yellow-light-color": "#7d5200",
     "--mantine-color-red-light-color": "#b02020",
     "--varve-surface": colors.gray[0],
+    "--varve-line": colors.gray[3],
   },
   dark: {
     "--mantine-color-dimmed": "#a6a6a6",
     "--mantine-color-placeholder": "#9a9a9a",
     "--mantine-color-error": colors.red[4],
     "--varve-surface": colors.dark[8],
+    "--varve-line": colors.dark[4],
   },
 });
