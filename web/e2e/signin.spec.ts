@@ -1,6 +1,9 @@
 import { expect, expectAccessible, PASSWORD, test } from "./support/index.ts";
 
-test("the first run sets up the owner, who changes password and theme", async ({ page, server }) => {
+test("the first run sets up the owner, who changes password and theme", async ({
+  page,
+  server,
+}) => {
   await page.goto(server.setupLink);
   await page.getByLabel("User name").fill("owner");
   await page.getByLabel("New password").fill(PASSWORD);
@@ -56,7 +59,12 @@ test("an invited user joins, and is sent to sign in once disabled", async ({ pag
 
 test.describe("with an identity provider", () => {
   // The test never follows the link, so the provider is never called.
-  test.use({ serveFlags: [["--oidc-issuer", "https://id.invalid", "--oidc-client-id", "varve"], { scope: "test" }] });
+  test.use({
+    serveFlags: [
+      ["--oidc-issuer", "https://id.invalid", "--oidc-client-id", "varve"],
+      { scope: "test" },
+    ],
+  });
 
   test("sign-in offers it", async ({ page }) => {
     await page.goto("/sign-in");

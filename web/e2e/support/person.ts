@@ -20,7 +20,10 @@ export class Person {
   static async accept(link: string, name: string): Promise<Person> {
     const { origin, hash } = new URL(link);
     const person = new Person(origin);
-    const me = await person.call(`POST /invitations/${hash.slice(1)}`, { name, password: PASSWORD });
+    const me = await person.call(`POST /invitations/${hash.slice(1)}`, {
+      name,
+      password: PASSWORD,
+    });
     person.csrfToken = me.csrf_token;
     return person;
   }
@@ -45,7 +48,11 @@ export class Person {
   }
 
   /** Loads a file's content. `options` are the load's, such as `{ key: "id" }`. */
-  load(name: string, content: string | Buffer, options: Record<string, string> = {}): Promise<Json> {
+  load(
+    name: string,
+    content: string | Buffer,
+    options: Record<string, string> = {},
+  ): Promise<Json> {
     const query = new URLSearchParams({ file_name: `${name}.csv`, ...options });
     return this.call(`POST /datasets/${name}/push?${query}`, content);
   }

@@ -25,14 +25,21 @@ function WaitingCount(): ReactNode {
     queryFn: async () => (await answer(api.GET("/proposals"))).proposals.length,
     refetchInterval: APPROVALS_POLL_MS,
   });
-  return count ? <Badge variant="filled" radius="xl" px={6}>{count}</Badge> : null;
+  return count ? (
+    <Badge variant="filled" radius="xl" px={6}>
+      {count}
+    </Badge>
+  ) : null;
 }
 
 function AdminMenu({ pathname }: { pathname: string }): ReactNode {
   return (
     <Menu position="bottom-start" offset={0}>
       <Menu.Target>
-        <UnstyledButton className={classes.link} aria-current={pathname in ADMIN_PAGES || undefined}>
+        <UnstyledButton
+          className={classes.link}
+          aria-current={pathname in ADMIN_PAGES || undefined}
+        >
           Admin <IconChevronDown size={14} aria-hidden />
         </UnstyledButton>
       </Menu.Target>

@@ -16,7 +16,7 @@ export function signInAddress(next: string): string {
 
 /** Anyone can write a link with `next`, so it leads only to a page of this app. */
 function ownAddress(next: string | null): string {
-  return next && /^\/[a-z]/.test(next) ? next : "/";
+  return next && /^\/[a-z?]/.test(next) ? next : "/";
 }
 
 function SingleSignOn(): ReactNode {

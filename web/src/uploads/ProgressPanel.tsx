@@ -18,7 +18,9 @@ function useEarlierLoads(): void {
   const { track } = useTracker();
   useEffect(() => {
     async function followAll(): Promise<void> {
-      const { jobs } = await answer(api.GET("/jobs", { params: { query: { limit: RECENT_JOBS } } }));
+      const { jobs } = await answer(
+        api.GET("/jobs", { params: { query: { limit: RECENT_JOBS } } }),
+      );
       const loads = jobs.filter((job) => job.operation === "datasets.load" && job.author === name);
       await Promise.all(
         loads.filter(isUnderWay).map(({ dataset = "", ...job }) => {
@@ -101,7 +103,15 @@ export function ProgressPanel(): ReactNode {
         )}
       </Group>
       {expanded && (
-        <Stack component="ul" gap={0} m={0} p={0} mah="50dvh" tabIndex={0} style={{ overflowY: "auto" }}>
+        <Stack
+          component="ul"
+          gap={0}
+          m={0}
+          p={0}
+          mah="50dvh"
+          tabIndex={0}
+          style={{ overflowY: "auto" }}
+        >
           {transfers.map((transfer) => (
             <Item key={transfer.id} transfer={transfer} />
           ))}

@@ -40,7 +40,8 @@ export function UploadLinkPage(): ReactNode {
   const link = useQuery({
     queryKey: ["upload-link", token],
     queryFn: () => answer(api.GET("/upload-links/{token}", { params: { path: { token } } })),
-    refetchInterval: ({ state }) => !state.error && state.data?.loads.some(isUnderWay) && POLL_MS || false,
+    refetchInterval: ({ state }) =>
+      (!state.error && state.data?.loads.some(isUnderWay) && POLL_MS) || false,
   });
   if (link.isPending) return <Loading />;
   if (link.isError) {

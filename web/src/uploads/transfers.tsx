@@ -30,7 +30,11 @@ export interface Tracking {
 
 interface Tracker {
   /** Runs `work`, shows it in the progress panel, and gives what it gives or throws. */
-  track: <T>(title: string, address: string, work: (tracking: Tracking) => Promise<T>) => Promise<T>;
+  track: <T>(
+    title: string,
+    address: string,
+    work: (tracking: Tracking) => Promise<T>,
+  ) => Promise<T>;
   /** Takes off the panel those that have ended, or only those that lead to `address`. */
   clear: (address?: string) => void;
 }
@@ -93,7 +97,8 @@ export function TransfersProvider({ children }: { children: ReactNode }): ReactN
         }
       },
       clear(address) {
-        const stays = (one: Transfer): boolean => !one.ended || one.address !== (address ?? one.address);
+        const stays = (one: Transfer): boolean =>
+          !one.ended || one.address !== (address ?? one.address);
         setTransfers((all) => all.filter(stays));
       },
     }),
