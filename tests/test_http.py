@@ -6,6 +6,7 @@ import http.client
 import io
 import json
 import re
+import select
 import signal
 import socket
 import time
@@ -165,10 +166,11 @@ def test_malformed_http_gets_a_refusal_too(server, text):
 def test_size_and_caller_are_checked_before_a_body_is_asked_for(server):
     for caller, operation, size, expected in [
         (server.owner, "query.run", 18 * 2**20, 413),
+        (server.owner, "rows.load", 3 * 2**20, 413),
         (server.nobody, "sessions.create", 2**20, 413),
         (server.nobody, "query.run", 10, 401),
     ]:
-        request = caller.build(operation)
+        request = caller.build(operation, name="orders")
         with begin(server, request, content_length=size, expect="100-continue") as connection:
             assert connection.recv(12) == b"HTTP/1.1 %d" % expected
 
@@ -339,6 +341,16 @@ def test_too_many_requests_get_503_but_monitors_are_answered(varve):
             assert response.headers["Retry-After"] == "1"
             assert server.nobody.http.get("/healthz").status_code == 200
         wait_until(lambda: server.owner.send("datasets.list").status_code == 200)
+
+
+def test_connections_are_bounded_and_idle_ones_make_room(varve):
+    with Server(varve, "--max-connections", 3, "--idle-seconds", 2, set_up=False) as server:
+        with ExitStack() as stack:
+            connections = [stack.enter_context(connect(server)) for _ in range(4)]
+            closed, _, _ = select.select(connections, [], [], PATIENCE_SECONDS)
+            assert connections[0] not in closed
+            assert [connection.recv(1) for connection in connections] == [b""] * 4
+        assert server.nobody.http.get("/healthz").status_code == 200
 
 
 def test_a_slow_client_is_given_up(varve):

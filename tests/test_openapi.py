@@ -16,7 +16,11 @@ CONFIG = """
 [dictionaries.names]
 values = ["orders", "analyst", "team"]
 
+[dictionaries.statements]
+values = ["FROM orders", "SELECT 1.5, [1], NULL", "UPDATE orders SET status = 'open'"]
+
 [parameters]
+"body.sql" = { dictionary = "statements", probability = 0.8 }
 "path.name" = { dictionary = "names", probability = 0.8 }
 """
 
@@ -70,3 +74,7 @@ def test_schemathesis_finds_no_failure_and_no_mismatch(server):
     assert done.returncode == 0, done.stdout[-20_000:] + done.stderr
     called = {entry.get("operation") for entry in server.log()}
     assert called >= set(server.operations)
+    answered = {entry.get("operation") for entry in server.log() if entry.get("status") == 200}
+    assert {"query.run", "rows.preview", "versions.list"} <= answered
+    failed = server.owner("jobs.list", state="failed", limit=1000)["jobs"]
+    assert [job for job in failed if job["error"]["code"] in ("internal", "io_failed")] == []
