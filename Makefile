@@ -32,6 +32,7 @@ build: build/release/build.ninja $(WEB_BUNDLE)
 
 run: build
 	examples/tour.sh $(VARVE) build/example-workspace
+	@$(VARVE) -w build/example-workspace serve --no-log-requests $(if $(PORT),--port $(PORT))
 
 test: build unit journeys $(PYTHON_ENV)/.ready
 	$(PYTHON) -m pytest --numprocesses $(JOBS) tests
@@ -70,7 +71,9 @@ screenshot: build chromium
 	$(IN_WEB) node scripts/screenshot.ts
 
 bench: build $(PYTHON_ENV)/.ready
-	$(PYTHON) bench/run.py $(VARVE) $(VARVE_CACHE)/bench
+	status=0; for part in run serve; do \
+	  $(PYTHON) bench/$$part.py $(VARVE) $(VARVE_CACHE)/bench || status=1; \
+	done; exit $$status
 
 # Each target runs for FUZZ_SECONDS, and keeps what it has found under build/fuzz/corpus.
 FUZZ_SECONDS ?= 600

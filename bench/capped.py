@@ -48,8 +48,11 @@ def run_capped(command: list[str], cap_bytes: int) -> Finished:
     return finished
 
 
+def resident_bytes(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+
 def _watch(pid: int, cap_bytes: int, ended: threading.Event) -> None:
     while not ended.wait(WATCH_SECONDS):
-        resident_pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-        if resident_pages * os.sysconf("SC_PAGE_SIZE") > cap_bytes:
+        if resident_bytes(pid) > cap_bytes:
             os.kill(pid, signal.SIGKILL)

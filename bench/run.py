@@ -64,6 +64,13 @@ def script(name: str, *arguments: object) -> list[str]:
     return [sys.executable, str(Path(__file__).with_name(name)), *map(str, arguments)]
 
 
+def orders_file(folder: Path, rows: int) -> Path:
+    file = folder / f"orders-{rows}.csv"
+    if not file.exists():
+        subprocess.run(script("orders.py", file, rows), check=True)
+    return file
+
+
 def report(measures: dict[str, list[Measure]]) -> bool:
     """Prints the results, and says whether the targets hold."""
     seconds = {who: median(run.seconds for run in runs) for who, runs in measures.items()}
@@ -81,6 +88,10 @@ def report(measures: dict[str, list[Measure]]) -> bool:
         f"no slower than {rival}, the faster of the two": seconds[VARVE] <= seconds[rival],
         f"under {MEMORY_TARGET // MIB:,} MiB": peaks[VARVE] < MEMORY_TARGET,
     }
+    return report_targets(targets)
+
+
+def report_targets(targets: dict[str, bool]) -> bool:
     print()
     for target, holds in targets.items():
         print(f"{'Met' if holds else 'MISSED'}: {target}.")
@@ -104,9 +115,7 @@ def main() -> int:
 
     folder = options.folder.resolve()
     folder.mkdir(parents=True, exist_ok=True)
-    file = folder / f"orders-{options.rows}.csv"
-    if not file.exists():
-        subprocess.run(script("orders.py", file, options.rows), check=True)
+    file = orders_file(folder, options.rows)
     bench = Bench(options.program.resolve(), file, folder / "bench-output", options.cap * MIB)
     print(
         f"{options.rows:,} rows in {file.stat().st_size / MIB:,.0f} MiB of CSV; "

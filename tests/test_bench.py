@@ -18,6 +18,15 @@ def test_all_tools_store_the_same_orders(tmp_path: Path) -> None:
     assert done.returncode == ("MISSED" in done.stdout)
 
 
+def test_the_server_is_measured(tmp_path: Path) -> None:
+    command = [sys.executable, ROOT / "bench/serve.py", find_program(), tmp_path]
+    sizes = ["--seconds=2", "--rows=100", "--upload-rows=2000"]
+    done = subprocess.run([*command, *sizes], capture_output=True, text=True)
+    for target in ("no errors under the crowd", "no row lost or doubled", "the upload lands whole"):
+        assert f"Met: {target}." in done.stdout, done.stdout + done.stderr
+    assert done.returncode == ("MISSED" in done.stdout)
+
+
 def test_a_process_past_its_cap_is_stopped() -> None:
     hoard = "import signal; memory = b'x' * (200 << 20); signal.pause()"
     with pytest.raises(SystemExit, match="Passed the cap of 100 MiB"):

@@ -158,6 +158,16 @@ std::optional<engine::Restriction> RestrictionOn(Catalog& catalog, const Princip
     return hidden.contains(mask.first) ||
            !std::ranges::contains(columns, mask.first, &Column::name);
   });
+  const auto is_withheld = [&](const Column& column) {
+    return column.name == kExtraColumn || hidden.contains(column.name);
+  };
+  if (!hidden.empty() && std::ranges::all_of(columns, is_withheld)) {
+    throw Refusal(
+        "policy_unusable",
+        fmt::format("The data policies that apply to you leave no column of this version of {}.",
+                    entry.name),
+        "Ask its owner or an admin.");
+  }
   restriction.hidden.assign(hidden.begin(), hidden.end());
   return restriction;
 }

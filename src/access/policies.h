@@ -80,7 +80,8 @@ void NarrowPolicies(catalog::Catalog& catalog, const catalog::Entry& entry,
                     const Columns& remaining);
 
 // What the principal is kept from, of a version that has these columns. Nothing if no policy
-// applies. Where masks differ, the column is null.
+// applies. Where masks differ, the column is null. Refuses with `policy_unusable` if no column is
+// left.
 std::optional<engine::Restriction> RestrictionOn(catalog::Catalog& catalog,
                                                  const Principal& principal,
                                                  const catalog::Entry& entry,

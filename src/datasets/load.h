@@ -38,8 +38,9 @@ struct LoadRequest {
     field(self.as_of, {"as_of", "The moment that the data describes; by default now.", 0, "TIME"});
     field(self.add_columns, {"add_columns", "Add a column for each field that has none."});
     field(self.allow_missing, {"allow_missing", "Leave blank the columns that a file lacks."});
-    field(self.idempotency_key,
-          {"idempotency_key", "A load that repeats this key is not loaded again.", 0, "KEY"});
+    field(
+        self.idempotency_key,
+        {"idempotency_key", "A load that repeats this key is not loaded again.", kPrivate, "KEY"});
     field(self.collection, kCollectionField);
     self.writing.Fields(field);
     self.reading.Fields(field);

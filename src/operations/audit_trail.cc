@@ -37,9 +37,9 @@ Json Details(const Operation& operation, const Json& request, const Json& answer
   return details;
 }
 
-std::string Subject(const Json& request, const Json& answer) {
-  for (const Json* name : {&request["name"], &answer["dataset"], &request["dataset"],
-                           &answer["name"], &request["collection"], &request["id"]}) {
+std::string Subject(const Json& details, const Json& answer) {
+  for (const Json* name : {&details["name"], &answer["dataset"], &details["dataset"],
+                           &details["collection"], &details["id"]}) {
     if (!name->text().empty()) return Shorten(name->text(), limits::kLabelBytes);
   }
   std::vector<std::string> read;
@@ -58,13 +58,15 @@ void Record(const Operation& operation, const Context& context, const Json& requ
                              .means = caller.identity.means,
                              .address = context.call.address,
                              .operation = std::string(operation.description.name),
-                             .subject = Subject(request, answer),
+
                              .outcome = std::move(outcome),
                              .details = Details(operation, request, answer)};
+    entry.subject = Subject(entry.details, answer);
     // One who signs in, or uses a link, is known only by the answer.
     if (operation.description.needs.target == Target::kAnyone) {
       entry.actor = answer["author"].is_null() ? answer["name"].text() : answer["author"].text();
       entry.means = access::Means::kNone;
+      if (entry.subject.empty()) entry.subject = entry.actor;
     }
     catalog::Insert(context.catalog(), entry);
   });

@@ -40,7 +40,7 @@ struct Alteration {
     field(self.zones, {"zone", "Set a timestamp column's zone.", 0, "COLUMN=ZONE"});
     field(self.key, {"key", "Set the key, where there is none.", kCommas, "A,B"});
     field(self.checks,
-          {"check", "Add not_blank:A,B or unique:A,B, or set one_of:A=X,Y.", 0, "CHECK"});
+          {"check", "Add not_blank:A,B or unique:A,B, or set one_of:A=X,Y.", kPrivate, "CHECK"});
     field(self.drop_checks, {"drop_check", "Remove a check, such as one_of:status.", 0, "CHECK"});
     field(self.relationships,
           {"relationship", "Point columns at a dataset's key.", 0, "COLUMNS=DATASET"});

@@ -20,7 +20,7 @@ using access::Means;
 
 constexpr int64_t kMostLinkMinutes = 7 * 24 * 60;
 constexpr int64_t kMostLinkMegabytes = 1'000'000;
-constexpr FieldInfo kFileName = {"file_name", "What history and messages call the file."};
+constexpr FieldInfo kFileName = {"file_name", "What history and messages call the file.", kPrivate};
 
 Error PastTheLink(int64_t bytes_left) {
   return Refusal(
@@ -56,7 +56,9 @@ jobs::Upload StoreUpload(const Context& context, const std::string& name,
 struct UploadRequest {
   std::string name = "upload";
 
-  void Fields(this auto& self, auto&& field) { field(self.name, {"name", kFileName.help}); }
+  void Fields(this auto& self, auto&& field) {
+    field(self.name, {"name", kFileName.help, kPrivate});
+  }
 };
 
 struct Uploaded {
