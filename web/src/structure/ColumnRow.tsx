@@ -1,6 +1,16 @@
 import { useSortable } from "@dnd-kit/sortable";
 import { CSS } from "@dnd-kit/utilities";
-import { ActionIcon, Anchor, Badge, Box, Group, Table, Text, TextInput, Tooltip } from "@mantine/core";
+import {
+  ActionIcon,
+  Anchor,
+  Badge,
+  Box,
+  Group,
+  Table,
+  Text,
+  TextInput,
+  Tooltip,
+} from "@mantine/core";
 import { IconGripVertical, IconKey, IconLock, IconTrash } from "@tabler/icons-react";
 import { type KeyboardEvent, memo, type ReactNode, useId } from "react";
 import { Locked } from "../ui/Permitted";

@@ -14,11 +14,18 @@ import {
 import { IconLock } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { useDatasets } from "../api/queries";
+import { cellText } from "../rows/exactAnswer";
 import { sentenceCase } from "../ui/format";
-import { type Check, columnChoices, type Draft, type Relationship, type Structure } from "./draft";
+import {
+  type Check,
+  CHECK_WORDS,
+  columnChoices,
+  type Draft,
+  type Relationship,
+  type Structure,
+} from "./draft";
 import { keyLock } from "./locks";
 import { RuleList } from "./RuleList";
-import { CHECK_WORDS, valueText } from "./ruleWords";
 
 interface FieldsProps {
   draft: Draft;
@@ -129,7 +136,7 @@ function Checks({ draft, set }: FieldsProps): ReactNode {
               placeholder="Value, then Enter"
               splitChars={[]}
               isDuplicate={(value, others) => others.includes(value)}
-              value={check.values?.map(valueText) ?? []}
+              value={check.values?.map(cellText) ?? []}
               onChange={(values) => setCheck({ values })}
             />
           )}

@@ -1,11 +1,11 @@
 import { Anchor, Badge, Group, Stack, Table, Text } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
+import { cellText } from "../rows/exactAnswer";
 import { CodeEditor } from "../sql/CodeEditor";
 import { datasetAddress } from "../ui/addresses";
 import { sentenceCase } from "../ui/format";
-import type { Structure } from "./draft";
-import { CHECK_WORDS, valueText } from "./ruleWords";
+import { CHECK_WORDS, type Structure } from "./draft";
 import classes from "./structure.module.css";
 import { ViewSwitch } from "./StructureEditor";
 import { TypeLabel } from "./TypePicker";
@@ -19,7 +19,7 @@ function Rules({ structure }: { structure: Structure }): ReactNode {
     "Expected refresh": refresh ? [sentenceCase(refresh)] : [],
     Checks: checks.map(
       ({ kind, columns, values = [] }) =>
-        `${columns.join(", ")}: ${CHECK_WORDS[kind]} ${values.map(valueText).join(", ")}`,
+        `${columns.join(", ")}: ${CHECK_WORDS[kind]} ${values.map(cellText).join(", ")}`,
     ),
     Relationships: relationships.map(({ columns, to }) => (
       <>
@@ -36,7 +36,12 @@ function Rules({ structure }: { structure: Structure }): ReactNode {
     )),
   };
   return (
-    <Table aria-label="Rules" className={classes.columns} withRowBorders={false} verticalSpacing={4}>
+    <Table
+      aria-label="Rules"
+      className={classes.columns}
+      withRowBorders={false}
+      verticalSpacing={4}
+    >
       <Table.Tbody>
         {Object.entries(rules).map(([label, lines]) => (
           <Table.Tr key={label}>

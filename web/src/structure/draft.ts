@@ -20,6 +20,12 @@ export interface Draft extends Structure {
 /** The structure of a dataset whose first file is to set its columns. */
 export const PLACEHOLDER: Structure = { columns: [{ name: "field1", type: "text" }] };
 
+export const CHECK_WORDS: Record<Check["kind"], string> = {
+  not_blank: "never blank",
+  unique: "unique",
+  one_of: "one of",
+};
+
 function withRules(structure: Structure, rename: (label: string) => string) {
   const renamed = <Rule extends { columns: string[] }>(rule: Rule): Rule => ({
     ...rule,

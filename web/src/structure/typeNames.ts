@@ -79,7 +79,12 @@ export function namesOf(type: string): TypeNames | undefined {
   const decimal = decimalOf(type);
   if (decimal) {
     const size = `(${decimal.digits}, ${decimal.places})`;
-    return { group: "Numbers", plain: `Decimal ${size}`, arrow: `decimal128${size}`, icon: IconCoin };
+    return {
+      group: "Numbers",
+      plain: `Decimal ${size}`,
+      arrow: `decimal128${size}`,
+      icon: IconCoin,
+    };
   }
   const element = elementOf(type);
   if (element === undefined) return SCALARS.get(type);

@@ -1,0 +1,86 @@
+import { IconTrash } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { allPages, api } from "../api/client";
+import type { DatasetSummary } from "../api/types";
+import { RowButton, Titled } from "../lists/cells";
+import { ListTable } from "../lists/ListTable";
+import { useDialog } from "../lists/useDialog";
+import { ConfirmDialog } from "../ui/ConfirmDialog";
+import { counted, formatCount } from "../ui/format";
+import { notifyDone } from "../ui/notify";
+import { PageHeader } from "../ui/PageHeader";
+import { Permitted } from "../ui/Permitted";
+import { Empty, Loaded } from "../ui/states";
+import { Time } from "../ui/Time";
+import { WriteButton } from "./WriteButton";
+
+async function bringBack(name: string): Promise<void> {
+  await api.POST("/trash/{name}/restore", { params: { path: { name } } });
+  notifyDone(`${name} is back as it was.`);
+}
+
+export function TrashPage(): ReactNode {
+  const { dialog, show, close } = useDialog();
+  const query = useQuery({
+    queryKey: ["trash"],
+    queryFn: () =>
+      allPages(
+        (paging) => api.GET("/datasets", { params: { query: { trash: true, ...paging } } }),
+        (page) => page.datasets,
+      ),
+  });
+  const purge = ({ name, version }: DatasetSummary): void =>
+    show(
+      <ConfirmDialog
+        title={`Delete ${name} for good?`}
+        action="Delete for good"
+        danger
+        onClose={close}
+        onSubmit={() =>
+          api.DELETE("/trash/{name}", { params: { path: { name }, query: { yes: true } } })
+        }
+      >
+        This ends the dataset and its {counted(version, "version")}, and cannot be undone.
+      </ConfirmDialog>,
+    );
+  return (
+    <>
+      <PageHeader
+        title="Trash"
+        description="A trashed dataset keeps its name and its history until its days are over."
+      />
+      <Loaded query={query}>
+        {(datasets) =>
+          datasets.length === 0 ? (
+            <Empty title="The trash is empty" icon={IconTrash} />
+          ) : (
+            <ListTable
+              label="Trashed datasets"
+              items={datasets}
+              keyOf={({ id }) => id}
+              numbers={["Rows"]}
+              columns={{
+                Dataset: ({ name, alias }) => <Titled title={name}>{alias}</Titled>,
+                "Was in": ({ collection }) => collection ?? "No collection",
+                Rows: ({ rows }) => formatCount(rows),
+                Ends: ({ purge_at }) => purge_at && <Time at={purge_at} />,
+              }}
+              actions={(dataset) => (
+                <>
+                  <Permitted needs="remove" held={dataset.permissions}>
+                    <WriteButton write={() => bringBack(dataset.name)}>Restore</WriteButton>
+                  </Permitted>
+                  <Permitted needs="remove" held={dataset.permissions}>
+                    <RowButton onClick={() => purge(dataset)}>Delete for good</RowButton>
+                  </Permitted>
+                </>
+              )}
+            />
+          )
+        }
+      </Loaded>
+      {dialog}
+    </>
+  );
+}

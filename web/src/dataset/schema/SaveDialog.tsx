@@ -1,0 +1,68 @@
+import { Checkbox, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { answer, api } from "../../api/client";
+import type { Dataset } from "../../api/types";
+import type { Structure } from "../../structure/draft";
+import { type Proposal, ProposalWords } from "../../structure/ProposalWords";
+import { FormDialog } from "../../ui/FormDialog";
+import { notifyDone } from "../../ui/notify";
+import { Loaded } from "../../ui/states";
+
+interface SaveDialogProps {
+  dataset: Dataset;
+  structure: Structure;
+  /** The structure version that it was edited from. */
+  baseVersion: Dataset["structure_version"];
+  onApproved: (proposal: Proposal) => void;
+  onClose: () => void;
+}
+
+/** Rehearses a proposal, shows it in words, and then makes it. */
+export function SaveDialog(props: SaveDialogProps): ReactNode {
+  const { dataset, structure, baseVersion, onApproved, onClose } = props;
+  const mayApprove = dataset.permissions.includes("approve");
+  const [wait, setWait] = useState(!mayApprove);
+  const propose = (dry_run: boolean): Promise<Proposal> =>
+    answer(
+      api.PUT("/datasets/{name}/structure", {
+        params: { path: { name: dataset.name } },
+        body: { structure, wait, dry_run, keep_guesses: true, if_structure_version: baseVersion },
+      }),
+    );
+  const rehearsal = useQuery({
+    queryKey: ["structure-rehearsal", dataset.id],
+    queryFn: () => propose(true),
+    staleTime: "static",
+    gcTime: 0,
+  });
+  const save = async (): Promise<void> => {
+    const proposal = await propose(false);
+    if (proposal.state === "waiting") return notifyDone("Your proposal is waiting for approval.");
+    onApproved(proposal);
+    notifyDone(`Saved as structure version ${proposal.structure_version}.`);
+  };
+  return (
+    <FormDialog
+      title={`Change the structure of ${dataset.name}`}
+      size="lg"
+      action={wait ? "Send for approval" : "Apply changes"}
+      disabled={!rehearsal.isSuccess}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <Loaded query={rehearsal}>{(proposal) => <ProposalWords proposal={proposal} />}</Loaded>
+      {mayApprove ? (
+        <Checkbox
+          label="Leave it for someone else to approve"
+          checked={wait}
+          onChange={(event) => setWait(event.currentTarget.checked)}
+        />
+      ) : (
+        <Text size="sm" c="dimmed">
+          Nothing changes until an owner or an admin approves it.
+        </Text>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,67 @@
+import { Alert, Stack, Text } from "@mantine/core";
+import { IconFiles } from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import type { Dataset } from "../../api/types";
+import { StructureView } from "../../structure/StructureView";
+import { useProposals, WaitingProposal } from "../../structure/WaitingProposal";
+import { Empty, Loaded } from "../../ui/states";
+import { SchemaForm } from "./SchemaForm";
+
+function ReadOnlySchema({ dataset, reason }: { dataset: Dataset; reason: string }): ReactNode {
+  if (!dataset.structure) {
+    return <Empty title="No structure yet">It takes no data until one is approved.</Empty>;
+  }
+  return (
+    <Stack gap="sm">
+      <Text size="sm" c="dimmed">
+        {reason}
+      </Text>
+      <StructureView structure={dataset.structure} />
+    </Stack>
+  );
+}
+
+function ProposersSchema({ dataset }: { dataset: Dataset }): ReactNode {
+  return (
+    <Loaded query={useProposals(dataset.name)}>
+      {([latest]) =>
+        latest?.state === "waiting" ? (
+          <Stack>
+            <WaitingProposal key={latest.number} proposal={latest} held={dataset.permissions} />
+            <ReadOnlySchema
+              dataset={dataset}
+              reason="This is the structure today. It can be edited again once the proposal is decided."
+            />
+          </Stack>
+        ) : (
+          <Stack>
+            {latest?.state === "rejected" && (
+              <Alert
+                color="orange"
+                title={`${latest.decided_by} rejected proposal ${latest.number}`}
+              >
+                {latest.reason}
+              </Alert>
+            )}
+            <SchemaForm key={dataset.id} dataset={dataset} />
+          </Stack>
+        )
+      }
+    </Loaded>
+  );
+}
+
+export function SchemaTab({ dataset }: { dataset: Dataset }): ReactNode {
+  if (dataset.kind !== "delta") {
+    return (
+      <Empty title="Files have no schema" icon={IconFiles}>
+        This dataset holds files of any kind, so it has no columns, key or checks.
+      </Empty>
+    );
+  }
+  if (dataset.permissions.includes("propose")) return <ProposersSchema dataset={dataset} />;
+  const reason = dataset.restricted
+    ? "A data policy limits what you see of this dataset, so you cannot change its structure."
+    : "You need the propose permission to change this structure.";
+  return <ReadOnlySchema dataset={dataset} reason={reason} />;
+}
