@@ -26,7 +26,7 @@ export const JOB_STATES: Record<Job["state"], { label: string; colour: string }>
 
 const OPERATIONS: Partial<Record<string, string>> = {
   "datasets.load": "Load",
-  "datasets.inspect": "Review of files",
+  "files.inspect": "Review of files",
   "datasets.export": "Export",
   "exports.create": "Export of a query",
   "datasets.verify": "Verification",
