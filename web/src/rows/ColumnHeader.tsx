@@ -10,11 +10,10 @@ const ARIA_SORT = { asc: "ascending", desc: "descending" } as const;
 interface ColumnHeaderProps {
   heading: Heading;
   column: Column<unknown[]> | undefined;
-  action: ReactNode;
 }
 
 /** A click sorts by it; with Shift, after the columns that are sorted by already. */
-export function ColumnHeader({ heading, column, action }: ColumnHeaderProps) {
+export function ColumnHeader({ heading, column }: ColumnHeaderProps) {
   const direction = column?.getIsSorted();
   const Arrow = direction === "desc" ? IconArrowDown : IconArrowUp;
   const words = (
@@ -33,21 +32,18 @@ export function ColumnHeader({ heading, column, action }: ColumnHeaderProps) {
       data-number={isNumber(heading.type) || undefined}
       title={[heading.alias ?? heading.name, heading.description].filter(Boolean).join("\n")}
     >
-      <div className={classes.header}>
-        {column?.getCanSort() ? (
-          <button
-            type="button"
-            className={classes.words}
-            aria-label={`Sort by ${heading.name}`}
-            onClick={column.getToggleSortingHandler()}
-          >
-            {words}
-          </button>
-        ) : (
-          <div className={classes.words}>{words}</div>
-        )}
-        {action}
-      </div>
+      {column?.getCanSort() ? (
+        <button
+          type="button"
+          className={classes.words}
+          aria-label={`Sort by ${heading.name}`}
+          onClick={column.getToggleSortingHandler()}
+        >
+          {words}
+        </button>
+      ) : (
+        <div className={classes.words}>{words}</div>
+      )}
     </th>
   );
 }

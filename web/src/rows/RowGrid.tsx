@@ -26,8 +26,6 @@ export interface RowGridProps {
   /** By column name. The grid only shows it: the caller sorts. */
   sorting?: SortingState;
   onSortingChange?: (sorting: SortingState) => void;
-  /** A control for a column's header. */
-  headerAction?: (column: Heading) => ReactNode;
   onOpenRow?: (row: unknown[]) => void;
   rowTone?: (row: number) => Tone | undefined;
   cellTone?: (row: number, column: number) => Tone | undefined;
@@ -80,7 +78,6 @@ export function RowGrid(props: RowGridProps) {
                 key={heading.name}
                 heading={heading}
                 column={table.getColumn(heading.name)}
-                action={props.headerAction?.(heading)}
               />
             ))}
             <td className={classes.filler} aria-hidden />

@@ -1,0 +1,158 @@
+import { Alert, Anchor, Badge, Breadcrumbs, Button, Stack, Tabs } from "@mantine/core";
+import { IconDatabaseOff, IconLock } from "@tabler/icons-react";
+import { type ReactNode, Suspense } from "react";
+import { Link, Navigate, useParams } from "react-router";
+import { hasCode } from "../api/error";
+import { useDataset, useDatasets } from "../api/queries";
+import type { Dataset, DatasetSummary } from "../api/types";
+import { collectionAddress, datasetAddress } from "../ui/addresses";
+import { FreshnessBadge } from "../ui/badges";
+import { counted, sentenceCase } from "../ui/format";
+import { PageHeader } from "../ui/PageHeader";
+import { Empty, ErrorState, Loaded, Loading } from "../ui/states";
+import { PendingLoad } from "./PendingLoad";
+import { type Tab, TABS } from "./tabs";
+
+function Header({ dataset }: { dataset: DatasetSummary }): ReactNode {
+  const { name, alias, kind, id, status, freshness, version, rows, collection } = dataset;
+  const facts = [
+    alias && name,
+    counted(rows, kind === "object" ? "file" : "row"),
+    version > 0 && `version ${version}`,
+  ];
+  return (
+    <PageHeader
+      title={alias || name}
+      description={id && facts.filter(Boolean).join(" · ")}
+      above={
+        <Breadcrumbs separatorMargin={6}>
+          <Anchor size="xs" component={Link} to={collectionAddress()}>
+            All datasets
+          </Anchor>
+          {collection && (
+            <Anchor
+              size="xs"
+              truncate
+              component={Link}
+              to={collectionAddress(dataset.collection_id)}
+            >
+              {collection.split("/").join(" / ")}
+            </Anchor>
+          )}
+        </Breadcrumbs>
+      }
+      badges={
+        <>
+          {status !== "available" && (
+            <Badge color={status === "failed" ? "red" : "yellow"}>{sentenceCase(status)}</Badge>
+          )}
+          {freshness !== "unknown" && <FreshnessBadge freshness={freshness} />}
+          {dataset.restricted && (
+            <Badge color="gray" leftSection={<IconLock size={12} aria-hidden />}>
+              Limited by a data policy
+            </Badge>
+          )}
+        </>
+      }
+    />
+  );
+}
+
+function TabContent({ dataset, tab }: { dataset: Dataset; tab: Tab | undefined }): ReactNode {
+  if (!tab) return <Empty title="There is no such tab">Choose one above.</Empty>;
+  if (!dataset.permissions.includes(tab.needs)) {
+    return (
+      <Empty icon={IconLock} title={`${tab.label} is not open to you`}>
+        It needs the {tab.needs} permission on this dataset. Ask its owner or an admin.
+      </Empty>
+    );
+  }
+  return (
+    <Suspense key={tab.path} fallback={<Loading />}>
+      <tab.Content dataset={dataset} />
+    </Suspense>
+  );
+}
+
+function Existing({ dataset, path }: { dataset: Dataset; path: string }): ReactNode {
+  if (dataset.kind === "code") return <Navigate to={datasetAddress(dataset)} replace />;
+  const offered = TABS.filter(({ needs }) => dataset.permissions.includes(needs));
+  const tabProps = (tab: Tab) => ({
+    renderRoot: (props: object) => <Link {...props} to={datasetAddress(dataset, tab.path)} />,
+    // The first takes the Tab key's focus when the address names none of them.
+    ...(tab === offered[0] && !offered.some((each) => each.path === path) && { tabIndex: 0 }),
+  });
+  return (
+    <>
+      <Header dataset={dataset} />
+      <Tabs value={path} activateTabWithKeyboard={false}>
+        <Tabs.List mb="md" aria-label="Dataset">
+          {offered.map((tab) => (
+            <Tabs.Tab key={tab.path} value={tab.path} px="sm" {...tabProps(tab)}>
+              {tab.label}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        <Tabs.Panel value={path}>
+          {dataset.status === "pending" && (
+            <Alert color="yellow" mb="md" py="xs">
+              <PendingLoad dataset={dataset} />
+            </Alert>
+          )}
+          <TabContent dataset={dataset} tab={TABS.find((tab) => tab.path === path)} />
+        </Tabs.Panel>
+      </Tabs>
+    </>
+  );
+}
+
+/** The listing also knows of a dataset that an upload is to create, or failed to. */
+function Absent({ name }: { name: string }): ReactNode {
+  return (
+    <Loaded query={useDatasets()}>
+      {(datasets) => {
+        const awaited = datasets.find((dataset) => dataset.name === name && dataset.job);
+        return awaited ? (
+          <>
+            <Header dataset={awaited} />
+            <Stack maw={900}>
+              <PendingLoad dataset={awaited} />
+            </Stack>
+          </>
+        ) : (
+          <>
+            <PageHeader title={name} />
+            <Empty
+              icon={IconDatabaseOff}
+              title="There is no such dataset"
+              action={
+                <Button variant="default" component={Link} to={collectionAddress()}>
+                  See all datasets
+                </Button>
+              }
+            >
+              It may be in the trash, or not shared with you.
+            </Empty>
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+export function DatasetPage(): ReactNode {
+  const { name = "", tab = "" } = useParams();
+  const dataset = useDataset(name);
+  if (hasCode(dataset.error, "not_found")) return <Absent name={name} />;
+  if (dataset.isLoadingError) {
+    return (
+      <>
+        <PageHeader title={name} />
+        <ErrorState error={dataset.error} onRetry={dataset.refetch} />
+      </>
+    );
+  }
+  return (
+    <Loaded query={dataset}>{(found) => <Existing key={name} dataset={found} path={tab} />}</Loaded>
+  );
+}

@@ -1,0 +1,31 @@
+import { type ComponentType, lazy } from "react";
+import type { Dataset, Permission } from "../api/types";
+
+export interface Tab {
+  /** The last part of its address. */
+  path: string;
+  label: string;
+  /** It is left out for those who lack this. */
+  needs: Permission;
+  Content: ComponentType<{ dataset: Dataset }>;
+}
+
+type Content = Tab["Content"];
+
+const onDemand = (load: () => Promise<Content>): Content =>
+  lazy(async () => ({ default: await load() }));
+
+export const TABS: Tab[] = [
+  {
+    path: "overview",
+    label: "Overview",
+    needs: "read",
+    Content: onDemand(async () => (await import("./overview/OverviewTab")).OverviewTab),
+  },
+  {
+    path: "data",
+    label: "Data",
+    needs: "read",
+    Content: onDemand(async () => (await import("./data/DataTab")).DataTab),
+  },
+];

@@ -1,0 +1,122 @@
+import { Anchor, Group, Stack, Text } from "@mantine/core";
+import { useSessionStorage } from "@mantine/hooks";
+import { IconTerminal2 } from "@tabler/icons-react";
+import { type ReactNode, useState } from "react";
+import { Link, useSearchParams } from "react-router";
+import { useMe } from "../api/me";
+import { useCode } from "./useCode";
+import { BadRows } from "../loading/BadRows";
+import { DownloadMenu } from "../rows/DownloadMenu";
+import { PagedGrid } from "../rows/PagedGrid";
+import { datasetAddress } from "../ui/addresses";
+import { PageHeader } from "../ui/PageHeader";
+import { Empty, Loaded, Loading } from "../ui/states";
+import { CutBanner } from "./CutBanner";
+import { EditReview, type Rehearsal, rehearse } from "./EditReview";
+import { type QueryAnswer, runQuery } from "./runQuery";
+import { SqlPad } from "./SqlPad";
+import { isEdit } from "./statement";
+import { useRun } from "./useRun";
+import { useTables } from "./useTables";
+
+function Answer({ sql, answer }: { sql: string; answer: QueryAnswer }): ReactNode {
+  const read = Object.entries(answer.datasets).map(
+    ([name, { version }]) => `${name} at version ${version}`,
+  );
+  return (
+    <Stack gap="xs">
+      <CutBanner answer={answer} statement={{ sql }} />
+      <Group justify="space-between" gap="xs">
+        <Text size="sm" c="dimmed" flex={1}>
+          {read.length > 0 && `From ${read.join(", ")}`}
+        </Text>
+        {!answer.truncated && <DownloadMenu statement={{ sql }} />}
+      </Group>
+      <PagedGrid label="Answer" columns={answer.columns} rows={answer.rows} />
+    </Stack>
+  );
+}
+
+function Workbench({ sql, onChange }: { sql: string; onChange: (sql: string) => void }): ReactNode {
+  const { tables, named } = useTables(sql);
+  const run = useRun<QueryAnswer | Rehearsal>((text, signal) =>
+    isEdit(text) ? rehearse(text, signal) : runQuery({ sql: text }, signal),
+  );
+  return (
+    <Stack>
+      <SqlPad
+        sql={sql}
+        onChange={onChange}
+        run={run}
+        action={isEdit(sql) ? "Review edit" : "Run"}
+        tables={tables}
+        defaultTable={named[0]}
+        minHeight={150}
+        placeholder="SELECT … FROM …"
+        note="An edit shows its counts before it is made."
+      />
+      <BadRows error={run.error} />
+      {run.isPending && <Loading label="Running" />}
+      {run.isIdle && (
+        <Empty icon={IconTerminal2} title="Nothing has been run">
+          Name any datasets in a SELECT, or change one with INSERT, UPDATE, DELETE or MERGE.
+        </Empty>
+      )}
+      {run.isSuccess &&
+        ("outcome" in run.data ? (
+          <EditReview
+            key={run.submittedAt}
+            rehearsal={run.data}
+            isOutdated={sql !== run.variables}
+            onReviewAgain={() => run.mutate(sql)}
+            onCancel={run.stop}
+          />
+        ) : (
+          <Answer key={run.submittedAt} sql={run.variables} answer={run.data} />
+        ))}
+    </Stack>
+  );
+}
+
+/** What is typed here lasts as long as the browser's tab does. */
+function Draft(): ReactNode {
+  const [sql, setSql] = useSessionStorage({
+    key: `varve-sql-${useMe().name}`,
+    defaultValue: "",
+    getInitialValueInEffect: false,
+  });
+  return <Workbench sql={sql} onChange={setSql} />;
+}
+
+function StoredCode({ name }: { name: string }): ReactNode {
+  const [edited, setEdited] = useState<string>();
+  return (
+    <Loaded query={useCode(name)}>
+      {({ text }) => <Workbench sql={edited ?? text} onChange={setEdited} />}
+    </Loaded>
+  );
+}
+
+export function SqlPage(): ReactNode {
+  const code = useSearchParams()[0].get("code");
+  const origin = code && (
+    <>
+      A copy of{" "}
+      <Anchor
+        inherit
+        underline="always"
+        component={Link}
+        to={datasetAddress({ name: encodeURIComponent(code), kind: "code" })}
+      >
+        {code}
+      </Anchor>
+      . Changes here are not saved to it.
+    </>
+  );
+  return (
+    <>
+      <PageHeader title="SQL editor" description={origin ?? "Query, join and edit datasets."} />
+      {code ? <StoredCode key={code} name={code} /> : <Draft />}
+    </>
+  );
+}
