@@ -23,9 +23,39 @@ export const TABS: Tab[] = [
     Content: onDemand(async () => (await import("./overview/OverviewTab")).OverviewTab),
   },
   {
+    path: "schema",
+    label: "Schema",
+    needs: "read",
+    Content: onDemand(async () => (await import("./schema/SchemaTab")).SchemaTab),
+  },
+  {
     path: "data",
     label: "Data",
     needs: "read",
     Content: onDemand(async () => (await import("./data/DataTab")).DataTab),
+  },
+  {
+    path: "history",
+    label: "Version History",
+    needs: "read",
+    Content: onDemand(async () => (await import("./history/HistoryTab")).HistoryTab),
+  },
+  {
+    path: "sharing",
+    label: "Sharing and Permissions",
+    needs: "read",
+    Content: onDemand(async () => (await import("./sharing/SharingTab")).SharingTab),
+  },
+  {
+    path: "policy",
+    label: "Data Access Policy",
+    needs: "read",
+    Content: onDemand(async () => (await import("./policy/PolicyTab")).PolicyTab),
+  },
+  {
+    path: "used-by",
+    label: "Used By",
+    needs: "read",
+    Content: onDemand(async () => (await import("./usedby/UsedByTab")).UsedByTab),
   },
 ];
