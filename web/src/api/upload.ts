@@ -36,9 +36,15 @@ export function sendFile<Answer>(
   }).then((text) => JSON.parse(text as string) as Answer);
 }
 
+// A browser keeps few connections to a server, so files go in turn and leave it some for the rest.
+let lastUpload: Promise<unknown> = Promise.resolve();
+
 /** Stores a file on the server. Its id stands for it in an inspection or a load. */
 export function uploadFile(file: File, sending?: Sending): Promise<Upload> {
-  return sendFile("POST", "/uploads", { name: file.name }, file, sending);
+  const send = (): Promise<Upload> => sendFile("POST", "/uploads", { name: file.name }, file, sending);
+  const upload = lastUpload.then(send, send);
+  lastUpload = upload;
+  return upload;
 }
 
 /** Gives back the room of an upload that will not be loaded. If that fails, it expires anyway. */

@@ -1,0 +1,112 @@
+import { Button, Stack, Table, UnstyledButton } from "@mantine/core";
+import { IconArrowDown, IconArrowUp, IconSearchOff } from "@tabler/icons-react";
+import {
+  flexRender,
+  getCoreRowModel,
+  getSortedRowModel,
+  type Header,
+  useReactTable,
+} from "@tanstack/react-table";
+import { type ReactNode, useMemo } from "react";
+import type { DatasetSummary } from "../api/types";
+import { PAGE_ROWS, pageCount, Pager } from "../rows/Pager";
+import { Empty } from "../ui/states";
+import classes from "./browse.module.css";
+import { COLUMNS } from "./columns";
+import { filtered, Filters } from "./filters";
+import { useGridAddress } from "./useGridAddress";
+
+interface HeadingProps {
+  header: Header<DatasetSummary, unknown>;
+  onSort: (sort: string) => void;
+}
+
+function Heading({ header, onSort }: HeadingProps): ReactNode {
+  const { column } = header;
+  const label = flexRender(column.columnDef.header, header.getContext());
+  const order = column.getIsSorted();
+  const Arrow = order === "asc" ? IconArrowUp : IconArrowDown;
+  return (
+    <Table.Th
+      data-column={column.id}
+      style={column.columnDef.meta}
+      aria-sort={order ? `${order}ending` : undefined}
+    >
+      {column.getCanSort() ? (
+        <UnstyledButton fz="inherit" onClick={() => onSort((order === "asc" ? "-" : "") + column.id)}>
+          {label} {order && <Arrow size={12} aria-hidden style={{ verticalAlign: -2 }} />}
+        </UnstyledButton>
+      ) : (
+        label
+      )}
+    </Table.Th>
+  );
+}
+
+/** Filters, sorts and pages in the browser, and draws one page however many datasets there are. */
+export function DatasetGrid({ datasets }: { datasets: DatasetSummary[] }): ReactNode {
+  const { search, set, clear } = useGridAddress();
+  const data = useMemo(() => filtered(datasets, search), [datasets, search]);
+  const sort = search.get("sort") ?? "name";
+  const sorting = useMemo(() => [{ id: sort.replace(/^-/, ""), desc: sort.startsWith("-") }], [sort]);
+  const table = useReactTable({
+    data,
+    columns: COLUMNS,
+    state: { sorting },
+    autoResetAll: false,
+    getRowId: ({ name }) => name,
+    getCoreRowModel: getCoreRowModel(),
+    getSortedRowModel: getSortedRowModel(),
+  });
+  const page = Math.max(1, Math.min(Number(search.get("page")) || 1, pageCount(data.length)));
+  const rows = table.getRowModel().rows.slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS);
+  const showAll = (
+    <Button variant="default" onClick={clear}>
+      Clear the filters
+    </Button>
+  );
+  return (
+    <Stack gap="sm">
+      <Filters datasets={datasets} search={search} onChange={set} />
+      {data.length === 0 ? (
+        <Empty icon={IconSearchOff} title="No dataset matches" action={showAll} />
+      ) : (
+        <>
+          <Table
+            aria-label="Datasets"
+            className={classes.grid}
+            layout="fixed"
+            horizontalSpacing={8}
+            verticalSpacing={6}
+            highlightOnHover
+          >
+            <Table.Thead fz="xs" c="dimmed">
+              <Table.Tr>
+                {table.getFlatHeaders().map((header) => (
+                  <Heading key={header.id} header={header} onSort={(by) => set("sort", by)} />
+                ))}
+              </Table.Tr>
+            </Table.Thead>
+            <Table.Tbody>
+              {rows.map((row) => (
+                <Table.Tr key={row.id} h={37}>
+                  {row.getAllCells().map((cell) => (
+                    <Table.Td key={cell.id} data-column={cell.column.id}>
+                      {flexRender(cell.column.columnDef.cell, cell.getContext())}
+                    </Table.Td>
+                  ))}
+                </Table.Tr>
+              ))}
+            </Table.Tbody>
+          </Table>
+          <Pager
+            noun="dataset"
+            total={data.length}
+            page={page}
+            onChange={(next) => set("page", String(next))}
+          />
+        </>
+      )}
+    </Stack>
+  );
+}
