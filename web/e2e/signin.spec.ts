@@ -50,7 +50,7 @@ test("an invited user joins, and is sent to sign in once disabled", async ({ pag
   await page.getByLabel("New password").fill(PASSWORD);
   await page.getByLabel("Type it again").fill(PASSWORD);
   await page.getByRole("button", { name: "Join" }).click();
-  await expect(page.getByText("Nothing is shared with you yet")).toBeVisible();
+  await expect(page.getByText("Nothing is shared with you here yet")).toBeVisible();
 
   await owner.call("PATCH /users/analyst", { disabled: true });
   await page.getByRole("link", { name: "Exports" }).click();

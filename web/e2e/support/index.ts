@@ -11,6 +11,7 @@ import { test as base, expect, type Page } from "@playwright/test";
 import { Person } from "./person.ts";
 import { type Server, startServer } from "./server.ts";
 
+export { dropFiles, exampleText } from "./files.ts";
 export { PASSWORD, Person } from "./person.ts";
 export { example } from "./server.ts";
 export { expect };

@@ -41,7 +41,8 @@ let lastUpload: Promise<unknown> = Promise.resolve();
 
 /** Stores a file on the server. Its id stands for it in an inspection or a load. */
 export function uploadFile(file: File, sending?: Sending): Promise<Upload> {
-  const send = (): Promise<Upload> => sendFile("POST", "/uploads", { name: file.name }, file, sending);
+  const send = (): Promise<Upload> =>
+    sendFile("POST", "/uploads", { name: file.name }, file, sending);
   const upload = lastUpload.then(send, send);
   lastUpload = upload;
   return upload;

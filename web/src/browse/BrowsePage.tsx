@@ -1,12 +1,11 @@
-import { Anchor, Breadcrumbs, Button, Menu } from "@mantine/core";
+import { Button, Menu } from "@mantine/core";
 import { IconCloudUpload, IconFolderPlus, IconPlus, IconTable } from "@tabler/icons-react";
 import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
-import { Link, useParams } from "react-router";
+import { useParams } from "react-router";
 import { useMe } from "../api/me";
 import { useCollections, useDatasets } from "../api/queries";
 import type { Collection } from "../api/types";
 import { NoSuchPage } from "../app/lost";
-import { collectionAddress } from "../ui/addresses";
 import { PageHeader } from "../ui/PageHeader";
 import { Empty, Loaded } from "../ui/states";
 import classes from "./browse.module.css";
@@ -15,6 +14,7 @@ import { CollectionDialog } from "./CollectionDialog";
 import { CollectionTree } from "./CollectionTree";
 import { DatasetGrid } from "./DatasetGrid";
 import { usePlaces } from "./PlacePicker";
+import { Trail } from "./Trail";
 import { idsWithin, trailTo } from "./tree";
 import { useFileDrop } from "./useFileDrop";
 
@@ -56,19 +56,6 @@ function AddButtons(props: { folder?: string; add: (what: Adding["what"]) => voi
         </Menu.Dropdown>
       </Menu>
     </>
-  );
-}
-
-function Trail({ above }: { above: Collection[] }): ReactNode {
-  if (above.length === 0) return null;
-  return (
-    <Breadcrumbs separatorMargin={6}>
-      {above.map(({ id, name }) => (
-        <Anchor key={id} component={Link} to={collectionAddress(id)} size="sm" c="dimmed">
-          {name}
-        </Anchor>
-      ))}
-    </Breadcrumbs>
   );
 }
 
@@ -116,7 +103,7 @@ function Browser({ collections, id }: { collections: Collection[]; id?: string }
       <div className={classes.content} {...drop}>
         <PageHeader
           title={place?.name ?? "All datasets"}
-          above={<Trail above={trail.slice(0, -1)} />}
+          above={place && <Trail to={place.parent_id} />}
           description={place?.description}
         >
           {place && <CollectionActions collection={place} collections={collections} />}
@@ -132,7 +119,9 @@ function Browser({ collections, id }: { collections: Collection[]; id?: string }
           }
         </Loaded>
       </div>
-      <Suspense>{adding && <AddingDialog {...adding} onClose={() => setAdding(undefined)} />}</Suspense>
+      <Suspense>
+        {adding && <AddingDialog {...adding} onClose={() => setAdding(undefined)} />}
+      </Suspense>
     </div>
   );
 }

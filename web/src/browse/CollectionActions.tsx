@@ -74,7 +74,13 @@ export function CollectionActions({ collection, collections }: CollectionActions
         />
       )}
       {chosen === "Delete" && (
-        <ConfirmDialog title={`Delete ${name}?`} action="Delete" danger onSubmit={remove} onClose={close}>
+        <ConfirmDialog
+          title={`Delete ${name}?`}
+          action="Delete"
+          danger
+          onSubmit={remove}
+          onClose={close}
+        >
           Only an empty {nounFor(collection)} can be deleted. The roles given on it end with it.
         </ConfirmDialog>
       )}

@@ -29,7 +29,9 @@ export function CollectionDialog({ existing, parent, onClose }: CollectionDialog
       await api.PATCH("/collections/{collection}", { params, body });
       return;
     }
-    const made = await answer(api.POST("/collections", { body: { ...body, collection: parent?.id } }));
+    const made = await answer(
+      api.POST("/collections", { body: { ...body, collection: parent?.id } }),
+    );
     await refreshAll();
     await navigate(collectionAddress(made.id));
   }

@@ -33,7 +33,10 @@ function Heading({ header, onSort }: HeadingProps): ReactNode {
       aria-sort={order ? `${order}ending` : undefined}
     >
       {column.getCanSort() ? (
-        <UnstyledButton fz="inherit" onClick={() => onSort((order === "asc" ? "-" : "") + column.id)}>
+        <UnstyledButton
+          fz="inherit"
+          onClick={() => onSort((order === "asc" ? "-" : "") + column.id)}
+        >
           {label} {order && <Arrow size={12} aria-hidden style={{ verticalAlign: -2 }} />}
         </UnstyledButton>
       ) : (
@@ -48,7 +51,10 @@ export function DatasetGrid({ datasets }: { datasets: DatasetSummary[] }): React
   const { search, set, clear } = useGridAddress();
   const data = useMemo(() => filtered(datasets, search), [datasets, search]);
   const sort = search.get("sort") ?? "name";
-  const sorting = useMemo(() => [{ id: sort.replace(/^-/, ""), desc: sort.startsWith("-") }], [sort]);
+  const sorting = useMemo(
+    () => [{ id: sort.replace(/^-/, ""), desc: sort.startsWith("-") }],
+    [sort],
+  );
   const table = useReactTable({
     data,
     columns: COLUMNS,
@@ -99,12 +105,7 @@ export function DatasetGrid({ datasets }: { datasets: DatasetSummary[] }): React
               ))}
             </Table.Tbody>
           </Table>
-          <Pager
-            noun="dataset"
-            total={data.length}
-            page={page}
-            onChange={(next) => set("page", String(next))}
-          />
+          <Pager rows={data.length} page={page} onChange={(next) => set("page", String(next))} />
         </>
       )}
     </Stack>

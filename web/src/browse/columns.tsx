@@ -1,5 +1,5 @@
 // The columns of the dataset grid.
-import { Anchor, Badge, Group, Text, VisuallyHidden } from "@mantine/core";
+import { Anchor, Badge, Group, Text, Tooltip, VisuallyHidden } from "@mantine/core";
 import { IconCode, IconFiles, IconTable } from "@tabler/icons-react";
 import type { ColumnDef } from "@tanstack/react-table";
 import type { ReactNode } from "react";
@@ -7,10 +7,9 @@ import { Link } from "react-router";
 import type { DatasetSummary } from "../api/types";
 import { datasetAddress } from "../ui/addresses";
 import { FreshnessBadge } from "../ui/badges";
-import { counted, formatCount } from "../ui/format";
+import { counted, formatCount, sentenceCase } from "../ui/format";
 import { Time } from "../ui/Time";
 import { DatasetMenu } from "./DatasetMenu";
-import { DatasetStatus } from "./DatasetStatus";
 
 export const KINDS = {
   delta: { label: "Table", Icon: IconTable },
@@ -35,17 +34,27 @@ function name(dataset: DatasetSummary): ReactNode {
     <Group gap={8} wrap="nowrap" title={title}>
       <Icon size={16} stroke={1.6} role="img" aria-label={label} style={{ flex: "none" }} />
       <Text span inherit truncate c="dimmed">
-        {dataset.id ? (
-          <Anchor component={Link} to={datasetAddress(dataset)} inherit fw={600} c="bright" mr={8}>
-            {dataset.name}
-          </Anchor>
-        ) : (
-          dataset.name
-        )}
+        <Anchor component={Link} to={datasetAddress(dataset)} inherit fw={600} c="bright" mr={8}>
+          {dataset.name}
+        </Anchor>
         {dataset.alias}
       </Text>
     </Group>
   );
+}
+
+function status({ status, damage }: DatasetSummary): ReactNode {
+  if (damage) {
+    return (
+      <Tooltip label={damage}>
+        <Badge color="red" tabIndex={0}>
+          Damaged
+        </Badge>
+      </Tooltip>
+    );
+  }
+  if (status === "available") return <Faint>Available</Faint>;
+  return <Badge color={status === "failed" ? "red" : "yellow"}>{sentenceCase(status)}</Badge>;
 }
 
 function rows({ id, kind, rows }: DatasetSummary): ReactNode {
@@ -55,7 +64,11 @@ function rows({ id, kind, rows }: DatasetSummary): ReactNode {
 
 function freshness({ id, kind, freshness }: DatasetSummary): ReactNode {
   if (!id || kind === "code") return null;
-  return freshness === "unknown" ? <Faint>Unknown</Faint> : <FreshnessBadge freshness={freshness} />;
+  return freshness === "unknown" ? (
+    <Faint>Unknown</Faint>
+  ) : (
+    <FreshnessBadge freshness={freshness} />
+  );
 }
 
 function tags({ tags }: DatasetSummary): ReactNode {
@@ -88,11 +101,20 @@ function column(
 export const COLUMNS: ColumnDef<DatasetSummary>[] = [
   column("name", "Name", name),
   column("collection", "Collection", ({ collection }) => <Faint>{collection}</Faint>, "14%"),
-  column("status", "Status", (dataset) => <DatasetStatus dataset={dataset} />, "104px"),
+  column("status", "Status", status, "104px"),
   column("rows", "Rows", rows, "96px"),
   column("freshness", "Freshness", freshness, "104px"),
   { ...column("tags", "Tags", tags, "17%"), enableSorting: false },
-  column("updated_at", "Updated", ({ updated_at }) => <Faint><Time at={updated_at} /></Faint>, "124px"),
+  column(
+    "updated_at",
+    "Updated",
+    ({ updated_at }) => (
+      <Faint>
+        <Time at={updated_at} />
+      </Faint>
+    ),
+    "124px",
+  ),
   {
     id: "actions",
     header: () => <VisuallyHidden>Actions</VisuallyHidden>,

@@ -8,6 +8,7 @@ import { formatBytes } from "../ui/format";
 export const LANGUAGE_NAMES = { sql: "SQL", python: "Python" };
 export type Language = keyof typeof LANGUAGE_NAMES;
 
+// As the server has it. A larger file is never read into the page.
 const MOST_BYTES = 1024 * 1024;
 
 export function languageOf(fileName: string): Language | undefined {
@@ -15,23 +16,21 @@ export function languageOf(fileName: string): Language | undefined {
   return /\.py$/i.test(fileName) ? "python" : undefined;
 }
 
-function checkSize(fileName: string, bytes: number): void {
-  if (bytes <= MOST_BYTES) return;
-  throw refuse(
-    "too_large",
-    `${fileName} has ${formatBytes(bytes)}, and the editor takes ${formatBytes(MOST_BYTES)}.`,
-    "Keep it in a dataset of files instead.",
-  );
-}
-
-/** Refuses a file that the editor would damage, or is too large for it. */
+/** Refuses a file that the editor would damage, or that is too large. */
 export async function textOf(file: File): Promise<string> {
-  checkSize(file.name, file.size);
+  if (file.size > MOST_BYTES) {
+    const message = `${file.name} is larger than the ${formatBytes(MOST_BYTES)} that code may have.`;
+    throw refuse("too_large", message, "Keep it in a dataset of files instead.");
+  }
   const bytes = await file.arrayBuffer();
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw refuse("bad_text", `${file.name} is not UTF-8 text.`, "Save it as UTF-8, and add it again.");
+    throw refuse(
+      "bad_text",
+      `${file.name} is not UTF-8 text.`,
+      "Save it as UTF-8, and add it again.",
+    );
   }
 }
 
@@ -48,9 +47,10 @@ export async function fetchSource(name: string, version: number): Promise<Source
   const listing = api.GET("/datasets/{name}/objects", { params: { path, query: { at } } });
   const [object] = (await answer(listing)).objects;
   if (!object) return null;
-  checkSize(object.path, Number(object.size));
   const params = { path, query: { at, path: object.path } };
-  const content = await answer(api.GET("/datasets/{name}/objects/content", { params, parseAs: "blob" }));
+  const content = await answer(
+    api.GET("/datasets/{name}/objects/content", { params, parseAs: "blob" }),
+  );
   return { path: object.path, version, text: await textOf(new File([content], object.path)) };
 }
 
@@ -60,7 +60,6 @@ export function saveCode(
   file: File,
   sending?: Sending,
 ): Promise<Outcome> {
-  checkSize(file.name, file.size);
   const query = { file_name: file.name, if_version: String(version) };
   return sendFile("POST", `/datasets/${name}/push`, query, file, sending);
 }

@@ -11,7 +11,10 @@ import { ArrivalCard } from "./ArrivalCard";
 import { useDatasetName } from "./useDatasetName";
 
 /** A file that becomes a code asset. */
-export function CodeArrival({ language, ...props }: ArrivalProps & { language: Language }): ReactNode {
+export function CodeArrival({
+  language,
+  ...props
+}: ArrivalProps & { language: Language }): ReactNode {
   const { id, file, idea } = props.arrival;
   const naming = useDatasetName(idea);
   const { name, isUsable } = naming;

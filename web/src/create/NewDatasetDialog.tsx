@@ -72,7 +72,10 @@ function DetailsStep({ naming, details, onChange, asksDestination }: DetailsStep
           onChange={(tags) => onChange({ tags })}
         />
         {asksDestination && (
-          <PlacePicker value={details.collection} onChange={(collection) => onChange({ collection })} />
+          <PlacePicker
+            value={details.collection}
+            onChange={(collection) => onChange({ collection })}
+          />
         )}
       </Group>
     </>
@@ -94,7 +97,12 @@ function StructureStep({ editing, name }: { editing: StructureDraft; name: strin
       <StructureEditor editing={editing} name={name}>
         <FileButton onChange={setFile} inputProps={{ "aria-label": "File to infer from" }}>
           {(props) => (
-            <Button {...props} size="xs" variant="default" leftSection={<IconFileSearch size={15} />}>
+            <Button
+              {...props}
+              size="xs"
+              variant="default"
+              leftSection={<IconFileSearch size={15} />}
+            >
               Infer from a file
             </Button>
           )}
@@ -145,7 +153,9 @@ export default function NewDatasetDialog({ place, onClose }: NewDatasetDialogPro
   return (
     <Modal
       opened
-      title={atStructure ? `The structure of ${name}` : `New dataset${place ? ` in ${place.name}` : ""}`}
+      title={
+        atStructure ? `The structure of ${name}` : `New dataset${place ? ` in ${place.name}` : ""}`
+      }
       size={atStructure ? 1040 : "lg"}
       closeOnClickOutside={false}
       onClose={onClose}

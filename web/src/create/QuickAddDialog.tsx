@@ -51,8 +51,12 @@ export default function QuickAddDialog({ files, place, onClose }: QuickAddDialog
   const [plans, setPlans] = useState<Record<number, Plan | undefined>>({});
   const [failures, setFailures] = useState<Record<number, unknown>>({});
   const [isCreating, setCreating] = useState(false);
-  const onPlan = useCallback((id: number, plan?: Plan) => setPlans((old) => ({ ...old, [id]: plan })), []);
-  const setFailure = (id: number, error?: unknown): void => setFailures((old) => ({ ...old, [id]: error }));
+  const onPlan = useCallback(
+    (id: number, plan?: Plan) => setPlans((old) => ({ ...old, [id]: plan })),
+    [],
+  );
+  const setFailure = (id: number, error?: unknown): void =>
+    setFailures((old) => ({ ...old, [id]: error }));
 
   const isOpen = useRef(true);
   useEffect(() => () => void (isOpen.current = false), []);
@@ -71,7 +75,7 @@ export default function QuickAddDialog({ files, place, onClose }: QuickAddDialog
   async function createOne(arrival: Arrival): Promise<string | undefined> {
     const plan = plans[arrival.id];
     if (!plan) return undefined;
-    const address = datasetAddress(plan, plan.kind === "code" ? undefined : "data");
+    const address = datasetAddress(plan, "data");
     clear(address);
     try {
       await track(arrival.file.name, address, (tracking) => plan.carryOut(collection, tracking));
@@ -124,7 +128,16 @@ export default function QuickAddDialog({ files, place, onClose }: QuickAddDialog
               onRemove={() => remove(arrival)}
             />
           ))}
-          <Group align="flex-end" gap="xs" pos="sticky" bottom={0} py="sm" mb={-16} bg="var(--mantine-color-body)" style={{ zIndex: 5 }}>
+          <Group
+            align="flex-end"
+            gap="xs"
+            pos="sticky"
+            bottom={0}
+            py="sm"
+            mb={-16}
+            bg="var(--mantine-color-body)"
+            style={{ zIndex: 5 }}
+          >
             {!place && places.some(({ value }) => value !== TOP) && (
               <Box w={220} inert={isCreating}>
                 <PlacePicker value={collection} onChange={setCollection} />
@@ -140,7 +153,11 @@ export default function QuickAddDialog({ files, place, onClose }: QuickAddDialog
             <Button variant="default" ml="auto" onClick={onClose}>
               {isCreating ? "Continue in the background" : "Cancel"}
             </Button>
-            <Button disabled={ready.length === 0} loading={isCreating} onClick={() => void createAll()}>
+            <Button
+              disabled={ready.length === 0}
+              loading={isCreating}
+              onClick={() => void createAll()}
+            >
               {actionFor(ready, arrivals.length)}
             </Button>
           </Group>

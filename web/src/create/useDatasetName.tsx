@@ -48,10 +48,19 @@ export function useDatasetName(idea = ""): DatasetName {
   return { name: typed, isUsable: usable, isChecking, fault, suggestion, setName };
 }
 
-export function NameInput({ naming, ...input }: { naming: DatasetName } & TextInputProps): ReactNode {
+export function NameInput({
+  naming,
+  ...input
+}: { naming: DatasetName } & TextInputProps): ReactNode {
   const { name, isUsable, isChecking, fault, suggestion, setName } = naming;
   const offer = suggestion && (
-    <Anchor component="button" type="button" inherit underline="always" onClick={() => setName(suggestion)}>
+    <Anchor
+      component="button"
+      type="button"
+      inherit
+      underline="always"
+      onClick={() => setName(suggestion)}
+    >
       Use {suggestion}
     </Anchor>
   );

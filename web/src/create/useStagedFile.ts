@@ -44,7 +44,10 @@ export function useStagedFile(file: File, attempt = 0): StagedFile {
       isCurrent = false;
       if (claimant) return;
       sending.abort();
-      stored.then(({ id }) => discardUpload(id), () => undefined);
+      stored.then(
+        ({ id }) => discardUpload(id),
+        () => undefined,
+      );
     };
   }, [file, attempt]);
   return staged;

@@ -1,8 +1,9 @@
 // Files on their way in. They go on while the person moves between screens.
-import { createContext, type ReactNode, use, useEffect, useMemo, useRef, useState } from "react";
+import { createContext, type ReactNode, use, useMemo, useRef, useState } from "react";
 import { refreshAll } from "../api/cache";
 import { cancelJob, waitForJob } from "../api/jobs";
 import type { Job } from "../api/types";
+import { useWarningOnClosing } from "../ui/LeaveGuard";
 import { notifyError } from "../ui/notify";
 
 export interface Transfer {
@@ -53,20 +54,11 @@ export function useTransfers(): Transfer[] {
   return use(TransfersContext);
 }
 
-function useWarningOnLeaving(active: boolean): void {
-  useEffect(() => {
-    if (!active) return;
-    const warn = (event: Event): void => event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, [active]);
-}
-
 export function TransfersProvider({ children }: { children: ReactNode }): ReactNode {
   const [transfers, setTransfers] = useState<Transfer[]>([]);
   const lastId = useRef(0);
   // A job outlives the page, but a file that is still being sent does not.
-  useWarningOnLeaving(transfers.some(({ job, ended }) => !job && !ended));
+  useWarningOnClosing(transfers.some(({ job, ended }) => !job && !ended));
 
   const tracker = useMemo<Tracker>(
     () => ({
