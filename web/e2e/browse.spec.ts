@@ -130,7 +130,7 @@ test("a restricted viewer sees what is shared, and no control for changing it", 
   await owner.load("orders", "id\n1\n2\n3\n", { collection: "Sales" });
   await owner.load("salaries", "id\n1\n", { collection: "Payroll" });
   const viewer = await owner.addUser("analyst", "viewer", { collection: "Sales" });
-  await owner.call("POST /datasets/orders/policies", { user: "analyst", where: "id > 1" });
+  await owner.call("PUT /datasets/orders/policies", { user: "analyst", where: "id > 1" });
 
   await page.emulateMedia({ colorScheme: "dark" });
   await viewer.open(page, "/");
