@@ -35,7 +35,7 @@ HOMES = {
     "jwt-cpp/": ["http/sign_in/id_token.cc"],
     "toml++/": ["http/settings.cc"],
     "prometheus/": ["http/metrics.cc"],
-    "sodium": ["access/*", "http/*", "datasets/objects/objects.cc", "engine/restriction.cc"],
+    "sodium": ["access/*", "http/*", "datasets/objects/blobs.cc", "engine/restriction.cc"],
     "nlohmann/": ["base/json_parse.cc"],
     "sqlite3": ["catalog/sqlite.cc"],
     "simdjson": ["formats/*"],

@@ -1,6 +1,7 @@
 """Uploads, pushes, inline rows and upload links: each is the one load, within the quota."""
 
 import gzip
+import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
@@ -225,6 +226,13 @@ def test_an_object_dataset_keeps_every_version_of_any_file(server: Server) -> No
     )
     assert owner.refused("proposals.alter", name="files", add=["a"])["code"] == "wrong_kind"
     delta_rs.check_workspace(server.varve)
+    (blobs,) = (server.varve.workspace / "blobs").iterdir()
+    for blob in blobs.iterdir():
+        os.utime(blob, (0, 0))
+    owner("datasets.vacuum", name="files", keep=1)
+    assert sorted(blob.read_bytes() for blob in blobs.iterdir()) == [picture, b"<p>"]
+    next(blobs.iterdir()).write_text("damaged")
+    assert owner.refused("datasets.verify")["problems"][0]["file"].startswith("blobs/")
     owner("datasets.trash", name="files")
     owner("datasets.purge", name="files", yes=True)
     assert list((server.varve.workspace / "blobs").iterdir()) == []

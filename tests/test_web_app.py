@@ -53,7 +53,9 @@ def test_the_page_is_told_of_the_tile_server_and_may_show_its_tiles(varve):
     tiles = 'https://{s}.tiles.invalid/{z}/{x}/{y}.png?a=1&b="2"'
     with Server(varve, "--map-tiles", tiles, set_up=False) as server:
         page = server.nobody.http.get("/")
-    assert 'content="https://{s}.tiles.invalid/{z}/{x}/{y}.png?a=1&amp;b=&quot;2&quot;"' in page.text
+    assert (
+        'content="https://{s}.tiles.invalid/{z}/{x}/{y}.png?a=1&amp;b=&quot;2&quot;"' in page.text
+    )
     assert policy_of(page)["img-src"] == ["'self'", "data:", "https://*.tiles.invalid"]
 
 

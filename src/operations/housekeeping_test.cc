@@ -21,9 +21,9 @@ class HousekeepingTest : public testing::Test {
  public:
   void SetUp() override {
     workspace.Run("users add", R"({"name":"owner","role":"owner"})");
-    workspace.call.principal = access::PrincipalOf(
+    workspace.caller.principal = access::PrincipalOf(
         catalog, {access::Means::kPersonal, access::RequireUser(catalog, "owner").id});
-    workspace.call.body.read = [](const ByteSink& sink) { sink("id\n1\n"); };
+    workspace.caller.body.read = [](const ByteSink& sink) { sink("id\n1\n"); };
     workspace.Run("datasets.push", R"({"name":"orders"})");
   }
 

@@ -56,11 +56,13 @@ JobReport ReportOn(const Context& context, const jobs::Job& job) {
 }
 
 std::vector<jobs::Job> UnlandedLoads(const Context& context, const std::string& dataset) {
-  return catalog::Select<jobs::Job>(
+  std::vector<jobs::Job> loads = catalog::Select<jobs::Job>(
       context.catalog(),
       "WHERE state IN ('queued', 'running', 'waiting', 'failed') AND operation = $1 "
       "AND $2 IN ('', dataset) ORDER BY created_at DESC LIMIT $3",
       {std::string(kLoadOperation), dataset, limits::kPageItems});
+  std::erase_if(loads, [](const jobs::Job& job) { return job.request["dry_run"] == Json(true); });
+  return loads;
 }
 
 }  // namespace varve::operations

@@ -113,7 +113,7 @@ class TestWorkspace {
     const auto found = std::ranges::find(
         table, command, [](const Operation& entry) { return entry.description.command; });
     return Perform(found == table.end() ? OperationNamed(command) : *found,
-                   connection_.ContextFor(call), Json::Parse(request, "The test"));
+                   connection_.ContextFor(caller), Json::Parse(request, "The test"));
   }
 
   // The refusal's code, or "" if it was done.
@@ -127,7 +127,7 @@ class TestWorkspace {
   }
 
   Interceptor interceptor = [](Step, const std::function<void()>& call) { call(); };
-  Call call{.principal = {.name = "tester", .identity = {.means = access::Means::kFolder}}};
+  Call caller{.principal = {.name = "tester", .identity = {.means = access::Means::kFolder}}};
   int64_t ahead = 0;  // Of the real clock, in microseconds.
 
  private:

@@ -2,50 +2,15 @@
 
 #include <arrow/array/builder_primitive.h>
 #include <fmt/format.h>
-#include <sodium.h>
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "datasets/objects/blobs.h"
 
 namespace varve::datasets {
 namespace {
 
 namespace fs = std::filesystem;
-
-void ForEachPiece(const fs::path& path, const std::function<void(std::string_view)>& take) {
-  File file = File::Open(path);
-  std::string buffer(limits::kMiB, '\0');
-  while (const size_t size = file.Read(buffer)) take({buffer.data(), size});
-}
-
-// It also passes each piece to `take`, if there is one.
-std::string Sha256(const fs::path& path, const std::function<void(std::string_view)>& take = {}) {
-  crypto_hash_sha256_state state;
-  crypto_hash_sha256_init(&state);
-  ForEachPiece(path, [&](std::string_view piece) {
-    crypto_hash_sha256_update(&state, reinterpret_cast<const unsigned char*>(piece.data()),
-                              piece.size());
-    if (take) take(piece);
-  });
-  std::array<unsigned char, crypto_hash_sha256_BYTES> digest{};
-  crypto_hash_sha256_final(&state, digest.data());
-  std::array<char, 2 * crypto_hash_sha256_BYTES + 1> text{};
-  return sodium_bin2hex(text.data(), text.size(), digest.data(), digest.size());
-}
-
-void StoreBlob(storage::Storage& storage, const catalog::Entry& entry, const formats::Input& input,
-               const std::string& sha256) {
-  if (storage.Exists(BlobKey(entry, sha256))) return;
-  const fs::path folder = storage.Locate(BlobFolder(entry));
-  MakeFolders(folder);
-  DraftFile draft(folder / sha256);
-  if (Sha256(input.path, [&](std::string_view piece) { draft.Write(piece); }) != sha256) {
-    throw Refusal("file_changed", fmt::format("{} changed while it was being stored.", input.name),
-                  "Load it again when it is complete.");
-  }
-  draft.Publish();
-  SyncFolder(folder);
-}
 
 void CheckCode(const Dataset& dataset, std::span<const formats::Input> inputs) {
   const std::string name = Lower(inputs.front().name);
@@ -116,7 +81,7 @@ std::optional<Outcome> StoreObjects(const Session& session, const Dataset& datas
 
   std::vector<std::string> hashes(inputs.size());
   ForEachInParallel(inputs.size(), [&](size_t i) {
-    hashes[i] = Sha256(inputs[i].path);
+    hashes[i] = Sha256Of(inputs[i].path);
     if (!request.writing.dry_run)
       StoreBlob(session.workspace.storage, dataset.entry, inputs[i], hashes[i]);
   });
@@ -134,15 +99,6 @@ std::optional<Outcome> StoreObjects(const Session& session, const Dataset& datas
     return [&] { return block; };
   });
   return writer.Finish({.mode = mode});
-}
-
-std::string BlobFolder(const catalog::Entry& entry) { return "blobs/" + entry.id; }
-
-std::string BlobKey(const catalog::Entry& entry, std::string_view sha256) {
-  // Another engine could write anything into the table.
-  Invariant(sha256.find_first_not_of("0123456789abcdef") == std::string::npos,
-            "a hash is hexadecimal");
-  return fmt::format("{}/{}", BlobFolder(entry), sha256);
 }
 
 }  // namespace varve::datasets

@@ -27,8 +27,4 @@ std::optional<Outcome> StoreObjects(const Session& session, const Dataset& datas
                                     const LoadRequest& request,
                                     std::span<const formats::Input> inputs, Changeset changeset);
 
-// The storage keys of a dataset's blobs, and of one.
-std::string BlobFolder(const catalog::Entry& entry);
-std::string BlobKey(const catalog::Entry& entry, std::string_view sha256);
-
 }  // namespace varve::datasets

@@ -183,12 +183,17 @@ Proposal Decide(const Session& session, const std::string& name, ProposalState s
 
 }  // namespace
 
-Revision ReplaceWith(Structure structure) {
-  return [structure = std::move(structure)](const Structure& current) {
+Revision ReplaceWith(Structure structure, Guesses guesses) {
+  return [structure = std::move(structure), guesses](const Structure& current) {
     Structure next = structure;
     for (Column& column : next.columns) {
-      column = Stated(column, column.type);
       const Column* old = Named(current.columns, column.name);
+      if (guesses == Guesses::kKeep && column.guessed && old != nullptr && old->guessed &&
+          old->type == column.type) {
+        column.always_blank = old->always_blank;
+      } else {
+        column = Stated(column, column.type);
+      }
       if (old != nullptr && column.header.empty()) column.header = old->header;
     }
     return next;
@@ -212,10 +217,18 @@ Proposal Create(const Session& session, const DatasetName& name, const std::stri
 }
 
 Proposal Propose(const Session& session, const std::string& name, const Revision& revise,
-                 Approval approval) {
+                 Approval approval, std::optional<StructureVersion> based_on) {
   return UntilLanded(session.workspace, [&] {
     const Dataset dataset = Open(session.workspace, name);
     RequireRows(dataset, "change its structure");
+    if (const StructureVersion now = dataset.standing().structure_version;
+        based_on.value_or(now) != now) {
+      throw Refusal(
+          "conflict",
+          fmt::format("The structure of {} is at version {}, not {}. Nothing was proposed.", name,
+                      now, *based_on),
+          "Read it again, and make your change to it as it now is.");
+    }
     return Submit(session, dataset, Revised(session, dataset.structure(), revise), approval);
   });
 }

@@ -63,8 +63,11 @@ enum class Approval { kAtOnce, kWait, kRehearse };
 // Gives the structure to propose, from the one that the dataset has.
 using Revision = std::function<Structure(const Structure&)>;
 
-// The revision that makes a dataset's structure this one, with every type stated.
-Revision ReplaceWith(Structure structure);
+enum class Guesses : bool { kConfirm, kKeep };
+
+// The revision that makes a dataset's structure this one. Every type is stated, except that kKeep
+// leaves a guess that `structure` repeats as one.
+Revision ReplaceWith(Structure structure, Guesses guesses = Guesses::kConfirm);
 
 // The creator of a new dataset is its owner. An assistant never approves.
 bool ApprovesOwn(const Session& session, const Dataset& dataset);
@@ -74,7 +77,7 @@ bool ApprovesOwn(const Session& session, const Dataset& dataset);
 Proposal Create(const Session& session, const DatasetName& name, const std::string& collection,
                 catalog::DatasetKind kind, Structure structure, Approval approval);
 Proposal Propose(const Session& session, const std::string& name, const Revision& revise,
-                 Approval approval);
+                 Approval approval, std::optional<StructureVersion> based_on = std::nullopt);
 
 // The number of a waiting proposal of this structure, which it makes if need be. Nothing if it
 // lost a race.

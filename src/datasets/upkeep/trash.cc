@@ -5,7 +5,7 @@
 #include "access/rights.h"
 #include "base/range.h"
 #include "catalog/dependencies.h"
-#include "datasets/objects/objects.h"
+#include "datasets/objects/blobs.h"
 #include "datasets/structure/dependents.h"
 #include "datasets/write/transaction.h"
 #include "jobs/job.h"

@@ -4,6 +4,7 @@
 #include "base/range.h"
 #include "datasets/history/log_walk.h"
 #include "datasets/history/versions.h"
+#include "datasets/objects/blobs.h"
 #include "datasets/upkeep/trash.h"
 #include "datasets/write/transaction.h"
 #include "delta/data_file.h"
@@ -79,8 +80,14 @@ class Vacuumer {
     std::set<Version> expired = ExpiredVersions(workspace_, entry);
     expired.insert(result_.expired.begin(), result_.expired.end());
     std::map<std::string, bool> needed;  // By key.
+    std::set<std::string> hashes;
     for (const auto& [path, logged] : LoggedFiles(workspace_, Open(workspace_, entry), expired)) {
       needed[delta::StorageKey(table, logged.file)] |= logged.first_needed.has_value();
+      if (entry.HoldsFiles() && logged.first_needed) CollectHashes(table, logged.file, hashes);
+    }
+    // A load may be about to name any blob again, so each gets the grace of a stray.
+    for (const storage::Object& blob : workspace_.storage.List(BlobFolder(entry))) {
+      if (!hashes.contains(blob.name)) RemoveStray(BlobFolder(entry), blob);
     }
     for (const storage::Object& object : objects) {
       const auto logged = needed.find(table.folder + "/" + object.name);

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "datasets/history/log_walk.h"
 #include "datasets/history/versions.h"
+#include "datasets/objects/blobs.h"
 #include "datasets/structure/row_checks.h"
 #include "datasets/write/audit.h"
 #include "delta/data_file.h"
@@ -30,9 +31,11 @@ class Verifier {
       const Dataset dataset = Open(workspace_, entry_);
       if (!dataset.HasStructure()) return verified;
       if (const auto damage = delta::FindLogDamage(dataset.table)) Report("log", *damage);
-      verified.files = CheckFiles(
-          dataset.table, LoggedFiles(workspace_, dataset, ExpiredVersions(workspace_, entry_),
-                                     std::bind_front(&Verifier::CheckCommit, this)));
+      const auto logged = LoggedFiles(workspace_, dataset, ExpiredVersions(workspace_, entry_),
+                                      std::bind_front(&Verifier::CheckCommit, this));
+      verified.files = CheckFiles(dataset.table, logged);
+      if (problems_.size() == earlier_problems && entry_.HoldsFiles())
+        CheckBlobs(dataset.table, logged);
       if (problems_.size() == earlier_problems) CheckRows(dataset);
       verified.version = dataset.standing().version;
       verified.rows = dataset.standing().rows;
@@ -100,6 +103,20 @@ class Verifier {
       Report("file", fmt::format("{} {}", *damage[i], versions), files[i]->file.path);
     }
     return std::ssize(files);
+  }
+
+  void CheckBlobs(const delta::Table& table, const std::map<std::string, LoggedFile>& logged) {
+    std::set<std::string> hashes;
+    for (const auto& [path, file] : logged) {
+      if (file.first_needed) CollectHashes(table, file.file, hashes);
+    }
+    for (const std::string& hash : hashes) {
+      const std::string key = BlobKey(entry_, hash);
+      if (workspace_.storage.Exists(key) && Sha256Of(workspace_.storage.Locate(key)) == hash)
+        continue;
+      problems_.push_back(
+          {.file = key, .rule = "file", .detail = "It is missing, or is not what was stored."});
+    }
   }
 
   void CheckRows(const Dataset& dataset) {

@@ -33,6 +33,7 @@ struct Summary {
   Instant created_at;
   Instant updated_at;
   bool restricted = false;
+  std::vector<Permission> permissions;
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The dataset."});
@@ -55,6 +56,7 @@ struct Summary {
     field(self.updated_at, {"updated_at", "When its data, structure or metadata last changed."});
     field(self.restricted,
           {"restricted", "A data policy limits what the asker sees of it.", kSparse});
+    field(self.permissions, {"permissions", "What the asker may do with it."});
   }
 };
 
@@ -65,8 +67,7 @@ class Summarizer {
   Summarizer(const Context& context, const std::string& name)
       : context_(context), tree_(context.catalog(), context.asker()) {
     for (jobs::Job& job : UnlandedLoads(context, name)) {
-      if (job.request["dry_run"] != Json(true))
-        newest_loads_.try_emplace(job.dataset, std::move(job));
+      newest_loads_.try_emplace(job.dataset, std::move(job));
     }
   }
 
@@ -84,7 +85,8 @@ class Summarizer {
                     .owner = entry.owner,
                     .created_at = entry.created_at,
                     .updated_at = latest.changed_at,
-                    .restricted = context_.asker().under_policy.contains(entry.id)};
+                    .restricted = context_.asker().under_policy.contains(entry.id),
+                    .permissions = HeldOn(context_.asker(), entry).List()};
     if (!summary.collection.empty()) summary.collection_id = entry.collection_id;
     const auto load = newest_loads_.find(summary.name);
     if (load != newest_loads_.end() && !load->second.IsFinished()) {
@@ -209,7 +211,6 @@ struct Details {
   int64_t files = 0;
   int64_t bytes = 0;
   std::optional<datasets::Structure> structure;
-  std::vector<Permission> permissions;
 
   void Fields(this auto& self, auto&& field) {
     self.summary.Fields(field);
@@ -218,7 +219,6 @@ struct Details {
     field(self.files, {"files", "How many data files hold its rows."});
     field(self.bytes, {"bytes", "Their size."});
     field(self.structure, {"structure", "Its structure, once one is approved."});
-    field(self.permissions, {"permissions", "What the asker may do with it."});
   }
 };
 
@@ -227,8 +227,7 @@ Details Show(const Context& context, const VersionRequest& request) {
   const datasets::Dataset dataset = OpenVersion(context.workspace(), entry, request.at);
   const datasets::Seen seen(context.session, dataset);
   Details details{.summary = Summarizer(context, request.name).Of(entry),
-                  .log_version = dataset.snapshot.version,
-                  .permissions = HeldOn(context.asker(), entry).List()};
+                  .log_version = dataset.snapshot.version};
   AddStanding(context, entry, {dataset.snapshot.version, dataset.record}, details.summary);
   if (dataset.HasStructure())
     details.structure = WithoutUnseenTargets(context.session, seen.layout().structure);

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "datasets/edit.h"
 #include "datasets/history/versions.h"
+#include "datasets/objects/blobs.h"
 #include "datasets/seen.h"
 #include "engine/sql_text.h"
 #include "operations/define.h"

@@ -71,18 +71,25 @@ struct Submission {
 struct ProposeRequest {
   std::string name;
   datasets::Structure structure;
+  bool keep_guesses = false;
+  std::optional<StructureVersion> if_structure_version;
   Submission submission;
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The dataset.", kPositional | kNeeded});
     field(self.structure, {"structure", "The whole new structure.", kFromFile | kNeeded, "FILE"});
+    field(self.keep_guesses,
+          {"keep_guesses", "Columns that are still marked `guessed` stay guesses."});
+    field(self.if_structure_version,
+          {"if_structure_version", "Refuse unless the structure is at this version."});
     self.submission.Fields(field);
   }
 };
 
 Proposal Propose(const Context& context, const ProposeRequest& request) {
-  return datasets::Propose(context.session, request.name, ReplaceWith(request.structure),
-                           request.submission.approval());
+  return datasets::Propose(context.session, request.name,
+                           ReplaceWith(request.structure, datasets::Guesses{request.keep_guesses}),
+                           request.submission.approval(), request.if_structure_version);
 }
 
 struct AlterRequest {
