@@ -1,6 +1,6 @@
-import { Alert, Anchor, Badge, Breadcrumbs, Button, Stack, Tabs } from "@mantine/core";
+import { Anchor, Badge, Breadcrumbs, Button, Stack, Text } from "@mantine/core";
 import { IconDatabaseOff, IconLock } from "@tabler/icons-react";
-import { type ReactNode, Suspense } from "react";
+import type { ReactNode } from "react";
 import { Link, Navigate, useParams } from "react-router";
 import { hasCode } from "../api/error";
 import { useDataset, useDatasets } from "../api/queries";
@@ -9,9 +9,10 @@ import { collectionAddress, datasetAddress } from "../ui/addresses";
 import { FreshnessBadge } from "../ui/badges";
 import { counted, sentenceCase } from "../ui/format";
 import { PageHeader } from "../ui/PageHeader";
-import { Empty, ErrorState, Loaded, Loading } from "../ui/states";
+import { Empty, ErrorState, Loaded } from "../ui/states";
+import { DatasetTabs } from "./DatasetTabs";
 import { PendingLoad } from "./PendingLoad";
-import { type Tab, TABS } from "./tabs";
+import { TABS } from "./tabs";
 
 function Header({ dataset }: { dataset: DatasetSummary }): ReactNode {
   const { name, alias, kind, id, status, freshness, version, rows, collection } = dataset;
@@ -23,7 +24,6 @@ function Header({ dataset }: { dataset: DatasetSummary }): ReactNode {
   return (
     <PageHeader
       title={alias || name}
-      description={id && facts.filter(Boolean).join(" · ")}
       above={
         <Breadcrumbs separatorMargin={6}>
           <Anchor size="xs" component={Link} to={collectionAddress()}>
@@ -43,6 +43,7 @@ function Header({ dataset }: { dataset: DatasetSummary }): ReactNode {
       }
       badges={
         <>
+          {id && <Text size="sm" c="dimmed" mt={3}>{facts.filter(Boolean).join(" · ")}</Text>}
           {status !== "available" && (
             <Badge color={status === "failed" ? "red" : "yellow"}>{sentenceCase(status)}</Badge>
           )}
@@ -58,50 +59,12 @@ function Header({ dataset }: { dataset: DatasetSummary }): ReactNode {
   );
 }
 
-function TabContent({ dataset, tab }: { dataset: Dataset; tab: Tab | undefined }): ReactNode {
-  if (!tab) return <Empty title="There is no such tab">Choose one above.</Empty>;
-  if (!dataset.permissions.includes(tab.needs)) {
-    return (
-      <Empty icon={IconLock} title={`${tab.label} is not open to you`}>
-        It needs the {tab.needs} permission on this dataset. Ask its owner or an admin.
-      </Empty>
-    );
-  }
-  return (
-    <Suspense key={tab.path} fallback={<Loading />}>
-      <tab.Content dataset={dataset} />
-    </Suspense>
-  );
-}
-
 function Existing({ dataset, path }: { dataset: Dataset; path: string }): ReactNode {
-  if (dataset.kind === "code") return <Navigate to={datasetAddress(dataset)} replace />;
-  const offered = TABS.filter(({ needs }) => dataset.permissions.includes(needs));
-  const tabProps = (tab: Tab) => ({
-    renderRoot: (props: object) => <Link {...props} to={datasetAddress(dataset, tab.path)} />,
-    // The first takes the Tab key's focus when the address names none of them.
-    ...(tab === offered[0] && !offered.some((each) => each.path === path) && { tabIndex: 0 }),
-  });
+  if (dataset.kind === "code") return <Navigate to={datasetAddress(dataset, path)} replace />;
   return (
     <>
       <Header dataset={dataset} />
-      <Tabs value={path} activateTabWithKeyboard={false}>
-        <Tabs.List mb="md" aria-label="Dataset">
-          {offered.map((tab) => (
-            <Tabs.Tab key={tab.path} value={tab.path} px="sm" {...tabProps(tab)}>
-              {tab.label}
-            </Tabs.Tab>
-          ))}
-        </Tabs.List>
-        <Tabs.Panel value={path}>
-          {dataset.status === "pending" && (
-            <Alert color="yellow" mb="md" py="xs">
-              <PendingLoad dataset={dataset} />
-            </Alert>
-          )}
-          <TabContent dataset={dataset} tab={TABS.find((tab) => tab.path === path)} />
-        </Tabs.Panel>
-      </Tabs>
+      <DatasetTabs dataset={dataset} tabs={TABS} path={path} />
     </>
   );
 }

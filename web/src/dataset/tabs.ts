@@ -5,7 +5,7 @@ export interface Tab {
   /** The last part of its address. */
   path: string;
   label: string;
-  /** It is left out for those who lack this. */
+  /** It is not offered to those who lack this. */
   needs: Permission;
   Content: ComponentType<{ dataset: Dataset }>;
 }
@@ -36,25 +36,25 @@ export const TABS: Tab[] = [
   },
   {
     path: "history",
-    label: "Version History",
+    label: "Version history",
     needs: "read",
     Content: onDemand(async () => (await import("./history/HistoryTab")).HistoryTab),
   },
   {
     path: "sharing",
-    label: "Sharing and Permissions",
-    needs: "read",
+    label: "Sharing and permissions",
+    needs: "share",
     Content: onDemand(async () => (await import("./sharing/SharingTab")).SharingTab),
   },
   {
     path: "policy",
-    label: "Data Access Policy",
-    needs: "read",
+    label: "Data access policy",
+    needs: "restrict",
     Content: onDemand(async () => (await import("./policy/PolicyTab")).PolicyTab),
   },
   {
     path: "used-by",
-    label: "Used By",
+    label: "Used by",
     needs: "read",
     Content: onDemand(async () => (await import("./usedby/UsedByTab")).UsedByTab),
   },

@@ -13,7 +13,7 @@ function inBrief(names: string[]): string {
 function Difference(props: { label: string; color: string; children: ReactNode }): ReactNode {
   return (
     <Group align="flex-start" wrap="nowrap" gap="sm" role="group" aria-label={props.label}>
-      <Badge color={props.color} w={140} flex="none">
+      <Badge color={props.color} w={160} flex="none">
         {props.label}
       </Badge>
       <Stack gap={4} miw={0} style={{ overflowWrap: "anywhere" }}>

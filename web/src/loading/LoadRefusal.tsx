@@ -4,8 +4,9 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { answer, api } from "../api/client";
 import { downloadExport } from "../api/download";
-import { hasCode, refusalOf } from "../api/error";
+import { ApiError, refusalOf } from "../api/error";
 import { waitForJob } from "../api/jobs";
+import type { Refusal } from "../api/types";
 import { notifyDone, notifyError } from "../ui/notify";
 import { BadRows } from "./BadRows";
 import { cureOf } from "./choices";
@@ -25,6 +26,19 @@ async function saveBadRows(name: string, review: Review, extension: string): Pro
   }
 }
 
+const SPEAKS_OF_COMMANDS = /--[a-z]|`varve /;
+const APP_HINTS: Record<string, string> = {
+  bad_rows: "Correct these rows, try other choices here, or change the structure.",
+  missing_columns:
+    "Add them to the file, or leave them blank. If the file has one under another header, rename that among the new columns.",
+};
+
+/** With a hint about the dialog's controls, where the server's is about the command line. */
+function forTheApp(refusal: Refusal): ApiError {
+  const hint = SPEAKS_OF_COMMANDS.test(refusal.hint) ? APP_HINTS[refusal.code] : undefined;
+  return new ApiError({ ...refusal, hint: hint ?? refusal.hint });
+}
+
 interface LoadRefusalProps {
   error: unknown;
   review: Review;
@@ -38,15 +52,17 @@ export function LoadRefusal({ error, review, name }: LoadRefusalProps): ReactNod
     mutationFn: (extension: string) => saveBadRows(name, review, extension),
     onError: notifyError,
   });
-  const cure = cureOf(review.choices, refusalOf(error).flags);
+  if (!error) return null;
+  const refusal = forTheApp(refusalOf(error));
+  const cure = cureOf(review.choices, refusal.refusal.flags);
   const cureButton = cure && (
     <Button size="xs" variant="default" onClick={() => review.choose(cure.choices)}>
       Try with “{cure.words}”
     </Button>
   );
-  if (!hasCode(error, "bad_rows")) return <BadRows error={error}>{cureButton}</BadRows>;
+  if (refusal.code !== "bad_rows") return <BadRows error={refusal}>{cureButton}</BadRows>;
   return (
-    <BadRows error={error}>
+    <BadRows error={refusal}>
       {cureButton}
       <Menu position="bottom-start">
         <Menu.Target>

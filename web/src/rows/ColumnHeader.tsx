@@ -36,7 +36,6 @@ export function ColumnHeader({ heading, column }: ColumnHeaderProps) {
         <button
           type="button"
           className={classes.words}
-          aria-label={`Sort by ${heading.name}`}
           onClick={column.getToggleSortingHandler()}
         >
           {words}

@@ -1,4 +1,4 @@
-import { acceptCompletion, autocompletion, closeBrackets } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, closeBrackets, insertBracket } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { json } from "@codemirror/lang-json";
 import { python } from "@codemirror/lang-python";
@@ -11,6 +11,21 @@ import { styleNonce } from "../app/page";
 import type { CodeEditorProps } from "./CodeEditor";
 import { highlighting, theme } from "./editorTheme";
 import { duckdbSql } from "./sqlDialect";
+
+/** Left to Chromium, typing over coloured text makes an inline style, which the policy forbids. */
+const typingOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    if (inputType !== "insertText" || !data || state.selection.main.empty || state.readOnly) {
+      return false;
+    }
+    view.dispatch(
+      insertBracket(state, data) ??
+        state.update(state.replaceSelection(data), { userEvent: "input.type" }),
+    );
+    return true;
+  },
+});
 
 function basics(onChange: (value: string) => void, onRun: () => boolean): Extension {
   return [
@@ -34,6 +49,7 @@ function basics(onChange: (value: string) => void, onRun: () => boolean): Extens
     lineNumbers(),
     syntaxHighlighting(highlighting),
     theme,
+    typingOverSelection,
   ];
 }
 

@@ -83,7 +83,7 @@ export function DatasetRows({ dataset }: { dataset: Dataset }): ReactNode {
         rows={shown.rows}
         offset={(shown.page - 1) * PAGE_ROWS}
         busy={preview.isPlaceholderData}
-        maxHeight="max(320px, 100vh - 300px)"
+        maxHeight="max(320px, 100vh - 280px)"
         sorting={sorting}
         onSortingChange={(chosen) => change({ sorting: chosen })}
         onOpenRow={setOpened}

@@ -36,7 +36,7 @@ export function TimeChart({ label, points, period }: TimeChartProps): ReactNode 
       responsive
       aria-label={label}
       data={points}
-      margin={{ top: 8, right: 40 }}
+      margin={{ top: 12, right: 40, left: 12 }}
       style={{ width: "100%", height: "clamp(280px, 100vh - 400px, 560px)" }}
     >
       <CartesianGrid stroke={RULE} strokeOpacity={0.6} vertical={false} />

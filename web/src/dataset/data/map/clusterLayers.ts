@@ -18,8 +18,9 @@ export function markerLayer(clusters: Cluster[], onChoose: (cluster: Cluster) =>
     const button = document.createElement("button");
     button.className = classes.marker ?? "";
     button.textContent = rows === 1 ? "" : BRIEF.format(rows);
-    button.title = `${counted(rows, "row")} near ${latitude.toFixed(3)}, ${longitude.toFixed(3)}`;
-    button.ariaLabel = button.title;
+    const where = `near ${latitude.toFixed(3)}, ${longitude.toFixed(3)}`;
+    button.title = counted(rows, "row");
+    button.ariaLabel = rows === 1 ? `1 row ${where}` : `${button.textContent} rows ${where}`;
     const icon = L.divIcon({ html: button, className: "", iconSize: [size, size] });
     return L.marker([latitude, longitude], { icon, keyboard: false }).on("click", () => {
       onChoose(cluster);

@@ -11,7 +11,7 @@ import { datasetAddress } from "../../../ui/addresses";
 import { formatBytes } from "../../../ui/format";
 import { ErrorState } from "../../../ui/states";
 import { useTracker } from "../../../uploads/transfers";
-import { awaitsColumns, ModeChoice } from "./ModeChoice";
+import { awaitsColumns, ModeChoice, usualMode } from "./ModeChoice";
 
 function merges({ inspection, choices }: Review): boolean {
   if (inspection?.outcome !== "merge") return false;
@@ -55,6 +55,8 @@ export function LoadStep({ dataset, uploads, onTaken, onBack, onClose }: LoadSte
   const [initialises] = useState(awaitsColumns(dataset));
   const files = uploads.map(({ id }) => id);
   const review = useReview(isTable ? files : [], name, {
+    // A mode that is given to the first load becomes the dataset's own.
+    mode: initialises ? undefined : usualMode(dataset),
     add_columns: isTable && permissions.includes("propose"),
   });
   const { track, clear } = useTracker();

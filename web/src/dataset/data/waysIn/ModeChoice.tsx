@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { Dataset } from "../../../api/types";
 import type { Mode } from "../../../loading/choices";
 import { isPlaceholder } from "../../../structure/draft";
-import { counted, sentenceCase } from "../../../ui/format";
+import { sentenceCase } from "../../../ui/format";
 
 /** Whether its first file will give it its structure. */
 export function awaitsColumns({ structure, rows }: Dataset): boolean {
@@ -14,18 +14,18 @@ export function usualMode({ kind, structure }: Dataset): Mode {
   return kind === "object" ? "upsert" : (structure?.mode ?? "append");
 }
 
-function meanings({ kind, rows }: Dataset, hasKey: boolean): [Mode, string][] {
+function meanings({ kind }: Dataset, hasKey: boolean): [Mode, string][] {
   if (kind === "object") {
     return [
       ["append", "Add files with new names only"],
       ["upsert", "Add files, and replace those with the same name"],
-      ["replace", `Take the place of all ${counted(rows, "file")}`],
+      ["replace", "Take the place of all stored files"],
     ];
   }
   return [
     ["append", "Add to the stored rows"],
     ["upsert", hasKey ? "Update rows by key, and add the rest" : "Needs a key, and there is none"],
-    ["replace", `Take the place of the ${counted(rows, "stored row")}`],
+    ["replace", "Take the place of all stored rows"],
   ];
 }
 

@@ -1,0 +1,48 @@
+import { Alert, Tabs } from "@mantine/core";
+import { type ReactNode, Suspense } from "react";
+import { Link, Navigate } from "react-router";
+import type { Dataset } from "../api/types";
+import { datasetAddress } from "../ui/addresses";
+import { Loading } from "../ui/states";
+import { PendingLoad } from "./PendingLoad";
+import type { Tab } from "./tabs";
+
+interface DatasetTabsProps {
+  dataset: Dataset;
+  tabs: readonly Tab[];
+  /** That of the open tab. An unknown one leads to the first. */
+  path: string;
+}
+
+/** Each tab is a link. One that is not offered can still be opened, and then explains itself. */
+export function DatasetTabs({ dataset, tabs, path }: DatasetTabsProps): ReactNode {
+  const open = tabs.find((tab) => tab.path === path);
+  if (!open) return <Navigate to={datasetAddress(dataset)} replace />;
+  const shown = tabs.filter((tab) => tab === open || dataset.permissions.includes(tab.needs));
+  return (
+    <Tabs value={path} activateTabWithKeyboard={false}>
+      <Tabs.List mb="md" aria-label={dataset.name}>
+        {shown.map((tab) => (
+          <Tabs.Tab
+            key={tab.path}
+            value={tab.path}
+            px={10}
+            renderRoot={(props) => <Link {...props} to={datasetAddress(dataset, tab.path)} />}
+          >
+            {tab.label}
+          </Tabs.Tab>
+        ))}
+      </Tabs.List>
+      <Tabs.Panel value={path}>
+        {dataset.status === "pending" && (
+          <Alert color="yellow" mb="md" py="xs" role="status">
+            <PendingLoad dataset={dataset} />
+          </Alert>
+        )}
+        <Suspense key={path} fallback={<Loading />}>
+          <open.Content dataset={dataset} />
+        </Suspense>
+      </Tabs.Panel>
+    </Tabs>
+  );
+}
