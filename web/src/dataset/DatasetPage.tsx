@@ -1,10 +1,11 @@
-import { Anchor, Badge, Breadcrumbs, Button, Stack, Text } from "@mantine/core";
+import { Badge, Button, Stack, Text } from "@mantine/core";
 import { IconDatabaseOff, IconLock } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { Link, Navigate, useParams } from "react-router";
 import { hasCode } from "../api/error";
 import { useDataset, useDatasets } from "../api/queries";
 import type { Dataset, DatasetSummary } from "../api/types";
+import { Trail } from "../browse/Trail";
 import { collectionAddress, datasetAddress } from "../ui/addresses";
 import { FreshnessBadge } from "../ui/badges";
 import { counted, sentenceCase } from "../ui/format";
@@ -15,7 +16,7 @@ import { PendingLoad } from "./PendingLoad";
 import { TABS } from "./tabs";
 
 function Header({ dataset }: { dataset: DatasetSummary }): ReactNode {
-  const { name, alias, kind, id, status, freshness, version, rows, collection } = dataset;
+  const { name, alias, kind, id, status, freshness, version, rows, collection_id } = dataset;
   const facts = [
     alias && name,
     counted(rows, kind === "object" ? "file" : "row"),
@@ -24,26 +25,14 @@ function Header({ dataset }: { dataset: DatasetSummary }): ReactNode {
   return (
     <PageHeader
       title={alias || name}
-      above={
-        <Breadcrumbs separatorMargin={6}>
-          <Anchor size="xs" component={Link} to={collectionAddress()}>
-            All datasets
-          </Anchor>
-          {collection && (
-            <Anchor
-              size="xs"
-              truncate
-              component={Link}
-              to={collectionAddress(dataset.collection_id)}
-            >
-              {collection.split("/").join(" / ")}
-            </Anchor>
-          )}
-        </Breadcrumbs>
-      }
+      above={<Trail to={collection_id} />}
       badges={
         <>
-          {id && <Text size="sm" c="dimmed" mt={3}>{facts.filter(Boolean).join(" · ")}</Text>}
+          {id && (
+            <Text size="sm" c="dimmed" mt={3}>
+              {facts.filter(Boolean).join(" · ")}
+            </Text>
+          )}
           {status !== "available" && (
             <Badge color={status === "failed" ? "red" : "yellow"}>{sentenceCase(status)}</Badge>
           )}

@@ -33,11 +33,7 @@ export function ColumnHeader({ heading, column }: ColumnHeaderProps) {
       title={[heading.alias ?? heading.name, heading.description].filter(Boolean).join("\n")}
     >
       {column?.getCanSort() ? (
-        <button
-          type="button"
-          className={classes.words}
-          onClick={column.getToggleSortingHandler()}
-        >
+        <button type="button" className={classes.words} onClick={column.getToggleSortingHandler()}>
           {words}
         </button>
       ) : (

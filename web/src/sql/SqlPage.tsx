@@ -1,10 +1,13 @@
 import { Anchor, Group, Stack, Text } from "@mantine/core";
 import { useSessionStorage } from "@mantine/hooks";
 import { IconTerminal2 } from "@tabler/icons-react";
+import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { Link, useSearchParams } from "react-router";
+import { refuse } from "../api/error";
 import { useMe } from "../api/me";
-import { useCode } from "./useCode";
+import { fetchDataset } from "../api/queries";
+import { fetchSource, languageOf } from "../code/source";
 import { BadRows } from "../loading/BadRows";
 import { DownloadMenu } from "../rows/DownloadMenu";
 import { PagedGrid } from "../rows/PagedGrid";
@@ -88,11 +91,19 @@ function Draft(): ReactNode {
   return <Workbench sql={sql} onChange={setSql} />;
 }
 
+async function fetchSql(name: string): Promise<string> {
+  const { kind, version } = await fetchDataset(name);
+  const source = kind === "code" && (await fetchSource(name, version));
+  if (source && languageOf(source.path) === "sql") return source.text;
+  throw refuse("not_sql", `${name} holds no SQL.`, "Open a code asset that is a .sql file.");
+}
+
 function StoredCode({ name }: { name: string }): ReactNode {
   const [edited, setEdited] = useState<string>();
+  const stored = useQuery({ queryKey: ["stored sql", name], queryFn: () => fetchSql(name) });
   return (
-    <Loaded query={useCode(name)}>
-      {({ text }) => <Workbench sql={edited ?? text} onChange={setEdited} />}
+    <Loaded query={stored}>
+      {(sql) => <Workbench sql={edited ?? sql} onChange={setEdited} />}
     </Loaded>
   );
 }
