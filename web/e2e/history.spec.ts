@@ -19,7 +19,15 @@ test("versions are previewed, compared, named and restored", async ({ page, owne
     await page.getByRole("menuitem", { name: action }).click();
   };
 
-  await expect(versions.nth(1).getByRole("cell")).toContainText(["Latest", "Replace", "owner", "1", "1", "1", "30"]);
+  await expect(versions.nth(1).getByRole("cell")).toContainText([
+    "Latest",
+    "Replace",
+    "owner",
+    "1",
+    "1",
+    "1",
+    "30",
+  ]);
   await expectAccessible(page);
   await page.getByRole("button", { name: "Reasons" }).click();
   await expect(dialog).toContainText("much");
@@ -28,7 +36,10 @@ test("versions are previewed, compared, named and restored", async ({ page, owne
   await page.getByLabel("Preview version 1").click();
   await expect(dialog.locator("tbody tr")).toHaveCount(25);
   await expectAccessible(page);
-  for (const [kind, start] of [["Exact CSV", /^id,status,amount\s+0,open/], ["Parquet", /^PAR1/]] as const) {
+  for (const [kind, start] of [
+    ["Exact CSV", /^id,status,amount\s+0,open/],
+    ["Parquet", /^PAR1/],
+  ] as const) {
     await dialog.getByRole("button", { name: "Download" }).click();
     const saving = page.waitForEvent("download");
     await page.getByRole("menuitem", { name: kind }).click();
@@ -38,6 +49,12 @@ test("versions are previewed, compared, named and restored", async ({ page, owne
 
   await page.getByRole("button", { name: "Compare versions" }).click();
   await expect(dialog.locator("td[data-tone]")).toHaveText(["open", "shipped"]);
+  const shade = (text: string) =>
+    dialog
+      .getByRole("cell", { name: text })
+      .first()
+      .evaluate((cell) => getComputedStyle(cell).background);
+  expect(await shade("shipped")).not.toBe(await shade("0.50"));
   await expect(dialog.locator("tr[data-tone=added]")).toContainText("99");
   await expectAccessible(page);
   await dialog.getByRole("combobox", { name: "From" }).click();

@@ -32,12 +32,14 @@ test("an owner changes a structure within the change rules", async ({ page, owne
 
   await expect(page.getByLabel("Name of status")).not.toBeEditable();
   await expect(page.getByText("history follows each by this key")).toBeVisible();
-  await button(page, "NOT NULL for status").focus();
+  await button(page, "status is Nullable").focus();
   await expect(page.getByRole("tooltip")).toContainText("cannot become NOT NULL");
   await expect(button(page, "Remove id")).toBeDisabled();
 
   await page.getByLabel("Type of customer").click();
-  await expect(page.getByRole("option", { name: "Whole number, 16-bit", exact: true })).toBeDisabled();
+  await expect(
+    page.getByRole("option", { name: "Whole number, 16-bit", exact: true }),
+  ).toBeDisabled();
   await expect(page.getByText("a stated type only widens")).toBeVisible();
   await expectAccessible(page);
   await page.getByLabel("Search types").fill("int64");
@@ -136,8 +138,10 @@ test("an editor's JSON waits, and only what was read is approved", async ({ page
   });
   await editor.open(page, "/datasets/orders/schema");
   await page.getByText("JSON", { exact: true }).click();
+  await page.getByLabel("Structure as JSON").clear();
   await page.getByLabel("Structure as JSON").fill('{"columns": [{"name": "id"}]}');
   await expect(page.getByRole("alert")).toContainText("columns[0].type must be text");
+  await page.getByLabel("Structure as JSON").clear();
   await page.getByLabel("Structure as JSON").fill(JSON.stringify(withColumn("note")));
   await button(page, "Review and save").click();
   await button(page, "Send for approval").click();

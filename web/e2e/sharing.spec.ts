@@ -1,7 +1,8 @@
 import { expect, expectAccessible, test } from "./support/index.ts";
 import { choose, submit } from "./support/steps.ts";
 
-const STAFF = "id,region,salary,card\n1,north,51234,4000111122223333\n2,south,62345,4000444455556666\n";
+const STAFF =
+  "id,region,salary,card\n1,north,51234,4000111122223333\n2,south,62345,4000444455556666\n";
 
 test("a dataset is shared with a policy, and previewed as its reader", async ({ page, owner }) => {
   await owner.load("staff", STAFF, { key: "id" });
@@ -23,12 +24,12 @@ test("a dataset is shared with a policy, and previewed as its reader", async ({ 
   await expect(analyst.rows("FROM staff")).rejects.toThrow("not_found");
   await dialog.getByRole("textbox", { name: "Row filter" }).fill("region = $region ");
   await submit(page, "Share with this policy");
-  await expect(page.getByRole("row", { name: "analyst" })).toContainText("viewer");
+  await expect(page.getByRole("row", { name: "analyst" })).toContainText("With a data policy");
   await expectAccessible(page);
   expect(await analyst.rows("FROM staff")).toEqual([[1, "north", "****3333"]]);
 
   await owner.call("PATCH /datasets/staff/structure", { add: ["team=text"] });
-  await page.getByText("Data Access Policy").click();
+  await page.goto("/datasets/staff/policy");
   await choose(page, "Preview as a user", "analyst");
   const seen = page.getByRole("table", { name: "What analyst sees" });
   await expect(seen.locator("tbody tr")).toHaveText([/north\*{4}3333$/]);
@@ -47,7 +48,10 @@ test("a dataset is shared with a policy, and previewed as its reader", async ({ 
   await expect(seen).toContainText("62345");
 });
 
-test("roles are given on the workspace and a collection, and inherited", async ({ page, owner }) => {
+test("roles are given on the workspace and a collection, and inherited", async ({
+  page,
+  owner,
+}) => {
   const { id } = await owner.call("POST /collections", { name: "People" });
   await owner.load("staff", STAFF, { collection: "People" });
   const analyst = await owner.addUser("analyst");

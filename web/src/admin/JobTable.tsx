@@ -10,9 +10,10 @@ import type { Job, Outcome } from "../api/types";
 import { Aside, DatasetLink, RowButton, Titled, When } from "../lists/cells";
 import { ListTable } from "../lists/ListTable";
 import { useDialog } from "../lists/useDialog";
+import { BadRows } from "../loading/BadRows";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { counted, formatCount } from "../ui/format";
-import { ErrorState, Prose } from "../ui/states";
+import { Prose } from "../ui/states";
 import { WriteButton } from "./WriteButton";
 
 export const JOB_STATES: Record<Job["state"], { label: string; colour: string }> = {
@@ -111,7 +112,7 @@ export function JobTable({ jobs, ofOneDataset, ...table }: JobTableProps): React
     const mayEnd = me.permissions.includes("administer") || author.split(" (")[0] === me.name;
     const reasons = error && (
       <Modal opened title="Why it failed" size="lg" onClose={close}>
-        <ErrorState error={new ApiError(error)} />
+        <BadRows error={new ApiError(error)} />
       </Modal>
     );
     return (

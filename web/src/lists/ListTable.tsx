@@ -1,5 +1,6 @@
 import { Button, Center, Group, Table, VisuallyHidden } from "@mantine/core";
 import { type ReactNode, useState } from "react";
+import classes from "./ListTable.module.css";
 
 const ROWS_AT_A_TIME = 100;
 
@@ -23,15 +24,15 @@ export function ListTable<Item>(props: ListTableProps<Item>): ReactNode {
   const { label, items, keyOf, columns, numbers = [], actions, more } = props;
   const [most, setMost] = useState(ROWS_AT_A_TIME);
   const shown = more ? items : items.slice(0, most);
-  const alignment = (heading: string) => (numbers.includes(heading) ? "right" : undefined);
+  const classOf = (heading: string) => (numbers.includes(heading) ? classes.number : undefined);
   return (
     <div>
       <Table.ScrollContainer minWidth={480} type="native">
         <Table aria-label={label} style={{ overflowWrap: "break-word" }}>
-          <Table.Thead>
+          <Table.Thead className={classes.head}>
             <Table.Tr>
               {Object.keys(columns).map((heading) => (
-                <Table.Th key={heading} ta={alignment(heading)} style={{ whiteSpace: "nowrap" }}>
+                <Table.Th key={heading} className={classOf(heading)}>
                   {heading}
                 </Table.Th>
               ))}
@@ -46,7 +47,7 @@ export function ListTable<Item>(props: ListTableProps<Item>): ReactNode {
             {shown.map((item) => (
               <Table.Tr key={keyOf(item)}>
                 {Object.entries(columns).map(([heading, cell]) => (
-                  <Table.Td key={heading} ta={alignment(heading)} maw={420}>
+                  <Table.Td key={heading} className={classOf(heading)} maw={420}>
                     {cell(item)}
                   </Table.Td>
                 ))}

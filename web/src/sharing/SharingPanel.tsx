@@ -1,4 +1,4 @@
-import { Anchor, Button, List, Stack } from "@mantine/core";
+import { Anchor, Badge, Button, Group, List, Stack } from "@mantine/core";
 import { IconCheck, IconUserPlus } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
@@ -16,6 +16,7 @@ import { Loaded } from "../ui/states";
 import { type Grant, GrantDialog, type Sharing } from "./GrantDialog";
 import { HolderLabel, holderOf, keyOfHolder, nameOfHolder } from "./holders";
 import { PERMISSION_WORDS } from "./roles";
+import { usePolicies } from "./usePolicies";
 
 /** Where a grant was made, as a link if the user could change it there. */
 function Origin({ grant }: { grant: Grant }): ReactNode {
@@ -48,6 +49,8 @@ function Grants(sharing: Sharing): ReactNode {
     queryKey: ["grants", place],
     queryFn: () => answer(api.GET("/grants", { params: { query: place } })),
   });
+  const policies = usePolicies(sharing.policyColumns && place.dataset).data ?? [];
+  const limited = new Set(policies.map(keyOfHolder));
   const edit = (grant?: Grant): void =>
     show(<GrantDialog {...sharing} grant={grant} onClose={close} />);
   const revoke = (grant: Grant): void =>
@@ -87,7 +90,14 @@ function Grants(sharing: Sharing): ReactNode {
             keyOf={(grant) => (grant.inherited ? grant.position : keyOfHolder(grant))}
             columns={{
               Who: (grant) => <HolderLabel holder={grant} />,
-              Role: ({ role }) => role,
+              Role: (grant) => (
+                <Group gap={6}>
+                  {grant.role}
+                  {limited.has(keyOfHolder(grant)) && (
+                    <Badge color="gray">With a data policy</Badge>
+                  )}
+                </Group>
+              ),
               Granted: (grant) => <Origin grant={grant} />,
             }}
             actions={(grant) =>
@@ -128,6 +138,7 @@ export function SharingPanel(sharing: Sharing): ReactNode {
           center
           icon={<IconCheck size={15} display="block" aria-hidden />}
           spacing={4}
+          style={{ columns: "18rem 3" }}
         >
           {meaningful.map((permission) => (
             <List.Item key={permission}>{PERMISSION_WORDS[permission]}</List.Item>

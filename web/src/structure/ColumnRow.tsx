@@ -52,6 +52,7 @@ export const ColumnRow = memo(function ColumnRow(props: ColumnRowProps): ReactNo
   const { setNodeRef, listeners, transform, transition, isDragging } = useSortable({ id });
   const faultId = useId();
   const called = name || "the new column";
+  const nulls = column.required ? "NOT NULL" : "Nullable";
   const allows = allowedTypes(stored);
   const set = (fields: Partial<Column>): void => {
     const stated = "type" in fields ? { guessed: false, always_blank: false } : {};
@@ -145,11 +146,11 @@ export const ColumnRow = memo(function ColumnRow(props: ColumnRowProps): ReactNo
                 component="button"
                 type="button"
                 className={classes.badge}
-                aria-label={`NOT NULL for ${called}`}
-                aria-pressed={!!column.required}
+                aria-label={`${called} is ${nulls}`}
+                data-nullable={!column.required || undefined}
                 onClick={() => set({ required: !column.required })}
               >
-                {column.required ? "NOT NULL" : "Nullable"}
+                {nulls}
               </Badge>
             </Locked>
             {stored && column.guessed && (

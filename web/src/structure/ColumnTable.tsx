@@ -61,14 +61,14 @@ export function ColumnTable({ editing, stored }: ColumnTableProps): ReactNode {
           if (over) move(String(active.id), positionOf(over.id) - positionOf(active.id));
         }}
       >
-        <Table.ScrollContainer minWidth={760} type="native">
+        <Table.ScrollContainer minWidth={740} type="native">
           <Table
             aria-label="Columns"
             className={classes.columns}
             horizontalSpacing={2}
             verticalSpacing={2}
           >
-            <Table.Thead>
+            <Table.Thead className={classes.head}>
               <Table.Tr h={32}>
                 <Table.Th w={26}>
                   <VisuallyHidden>Order</VisuallyHidden>
@@ -76,7 +76,7 @@ export function ColumnTable({ editing, stored }: ColumnTableProps): ReactNode {
                 <Table.Th px="sm">Name</Table.Th>
                 <Table.Th px="sm">Alias</Table.Th>
                 <Table.Th px="sm">Description</Table.Th>
-                <Table.Th px="sm" w={205}>
+                <Table.Th px="sm" w={250}>
                   Type
                 </Table.Th>
                 <Table.Th px="sm" w={stored?.columns.some(({ guessed }) => guessed) ? 160 : 92}>

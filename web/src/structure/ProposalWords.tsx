@@ -54,7 +54,11 @@ export function ProposalWords({ proposal }: { proposal: Proposal }): ReactNode {
       ))}
       {warnings.length > 0 && (
         <Alert color="yellow" role="note" py="xs" icon={<IconAlertTriangle aria-hidden />}>
-          <Sentences>{warnings}</Sentences>
+          {warnings.length > 1 ? (
+            <Sentences>{warnings}</Sentences>
+          ) : (
+            <Prose>{warnings.join()}</Prose>
+          )}
         </Alert>
       )}
       {rejection && (

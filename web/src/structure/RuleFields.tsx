@@ -41,6 +41,7 @@ function ColumnSelect({ draft, ...select }: MultiSelectProps & { draft: Draft })
       size="xs"
       searchable
       limit={MOST_OPTIONS}
+      styles={{ inputField: { minWidth: 24 } }}
       placeholder={select.value?.length ? undefined : "Choose columns"}
       data={columnChoices(draft)}
       {...select}

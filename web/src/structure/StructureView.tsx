@@ -80,12 +80,12 @@ export function StructureView({ structure }: { structure: Structure }): ReactNod
       ) : (
         <>
           <Table aria-label="Columns" className={classes.columns}>
-            <Table.Thead>
+            <Table.Thead className={classes.head}>
               <Table.Tr>
                 <Table.Th>Name</Table.Th>
                 <Table.Th>Alias</Table.Th>
                 <Table.Th>Description</Table.Th>
-                <Table.Th w={190}>Type</Table.Th>
+                <Table.Th w={215}>Type</Table.Th>
                 <Table.Th w={110}>Nulls</Table.Th>
               </Table.Tr>
             </Table.Thead>

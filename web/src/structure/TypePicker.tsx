@@ -20,15 +20,19 @@ export function ArrowNamesSwitch(): ReactNode {
   return <Switch size="xs" label="Arrow type names" checked={on} onChange={() => setOn(!on)} />;
 }
 
-export function TypeLabel({ type }: { type: string }): ReactNode {
+function useTypeName(type: string): string {
   const [arrow] = useArrowNames();
-  const names = namesOf(type);
-  const Picture = names?.icon ?? IconQuestionMark;
+  return namesOf(type)?.[arrow ? "arrow" : "plain"] ?? type;
+}
+
+export function TypeLabel({ type }: { type: string }): ReactNode {
+  const name = useTypeName(type);
+  const Picture = namesOf(type)?.icon ?? IconQuestionMark;
   return (
     <Group component="span" gap={6} wrap="nowrap" title={type}>
       <Picture size={15} color="var(--mantine-color-dimmed)" style={{ flex: "none" }} aria-hidden />
       <Text span inherit truncate>
-        {(arrow ? names?.arrow : names?.plain) ?? type}
+        {name}
       </Text>
     </Group>
   );
@@ -81,6 +85,7 @@ function TypeOptions(props: Pick<TypePickerProps, "value" | "allows"> & { search
 
 /** Grouped and searchable. A type that is spelled out, such as decimal(12,4), is offered too. */
 export function TypePicker({ label, value, onChange, allows }: TypePickerProps): ReactNode {
+  const name = useTypeName(value);
   const [search, setSearch] = useState("");
   const combobox = useCombobox({
     onDropdownOpen: () => combobox.focusSearchInput(),
@@ -111,7 +116,7 @@ export function TypePicker({ label, value, onChange, allows }: TypePickerProps):
           type="button"
           size="xs"
           pointer
-          aria-label={`${label}: ${value}`}
+          aria-label={`${label}: ${name}`}
           error={!namesOf(value)}
           rightSection={<Combobox.Chevron size="xs" />}
           rightSectionPointerEvents="none"

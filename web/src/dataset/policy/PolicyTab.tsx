@@ -1,8 +1,7 @@
 import { Alert, Button, Code, Group, Stack } from "@mantine/core";
 import { IconFiles, IconLock, IconPlus, IconShieldLock } from "@tabler/icons-react";
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { answer, api } from "../../api/client";
+import { api } from "../../api/client";
 import type { Dataset } from "../../api/types";
 import { Aside, RowButton } from "../../lists/cells";
 import { ListTable } from "../../lists/ListTable";
@@ -10,10 +9,11 @@ import { Section } from "../../lists/Section";
 import { useDialog } from "../../lists/useDialog";
 import { HolderLabel, holderOf, keyOfHolder, nameOfHolder } from "../../sharing/holders";
 import { TREATMENTS, treatedColumns } from "../../sharing/PolicyFields";
+import { type Policy, usePolicies } from "../../sharing/usePolicies";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { counted } from "../../ui/format";
 import { Empty, Loaded } from "../../ui/states";
-import { type Policy, PolicyDialog, RevealDialog } from "./policyDialogs";
+import { PolicyDialog, RevealDialog } from "./policyDialogs";
 import { UserPreview } from "./UserPreview";
 
 const MOST_NAMES = 8;
@@ -36,11 +36,7 @@ function Policies({ dataset, columns }: { dataset: Dataset; columns: string[] })
   const { name } = dataset;
   const path = { name };
   const { dialog, show, close } = useDialog();
-  const query = useQuery({
-    queryKey: ["policies", name],
-    queryFn: () => answer(api.GET("/datasets/{name}/policies", { params: { path } })),
-    select: ({ policies }) => policies,
-  });
+  const query = usePolicies(name);
   const edit = (policy?: Policy): void =>
     show(
       <PolicyDialog

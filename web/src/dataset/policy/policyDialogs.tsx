@@ -1,12 +1,10 @@
 import { Checkbox, Stack } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { api } from "../../api/client";
-import type { Schemas } from "../../api/types";
 import { type Holder, holderOf, HolderSelect, nameOfHolder } from "../../sharing/holders";
 import { NO_RULES, PolicyFields, type Rules, withholds } from "../../sharing/PolicyFields";
+import type { Policy } from "../../sharing/usePolicies";
 import { FormDialog } from "../../ui/FormDialog";
-
-export type Policy = Schemas["PoliciesListAnswer"]["policies"][number];
 
 interface PolicyDialogProps {
   name: string;

@@ -8,6 +8,7 @@ import { useStructureDraft } from "../../structure/useStructureDraft";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { Locked } from "../../ui/Permitted";
 import { SaveDialog } from "./SaveDialog";
+import classes from "./SchemaForm.module.css";
 
 /** While it is rendered, leaving the page must be confirmed. */
 function LeaveGuard(): ReactNode {
@@ -60,7 +61,7 @@ export function SchemaForm({ dataset }: { dataset: Dataset }): ReactNode {
         stored={Number(dataset.rows) > 0 ? base.structure : undefined}
       />
       {isEdited && (
-        <Paper withBorder shadow="md" p="xs" pl="md" pos="sticky" bottom={12} style={{ zIndex: 2 }}>
+        <Paper withBorder shadow="md" p="xs" pl="md" className={classes.saveBar}>
           <Group gap="xs" wrap="nowrap">
             <Text size="sm" flex={1} c={fault && "var(--mantine-color-error)"} lineClamp={2}>
               {fault ?? "You have unsaved changes."}
