@@ -103,7 +103,10 @@ test("300 columns scroll within the grid, at tablet width", async ({ page, owner
   );
   await page.setViewportSize({ width: 820, height: 1000 });
   await owner.open(page, "/datasets/wide/data");
-  await page.locator("th", { hasText: "reading_300" }).locator("button").click();
+  const grid = page.getByRole("region", { name: "Rows" });
+  await grid.evaluate((element) => element.scrollTo({ left: element.scrollWidth }));
+  await expect(grid.getByRole("cell", { name: "7475", exact: true })).toBeInViewport();
+  await grid.getByRole("button", { name: "reading_300" }).click();
   await expect(page).toHaveURL(/sort=reading_300/);
   await expect(page.getByText("Rows 1–25 of 30")).toBeInViewport();
   await expect(page.getByText("Upload", { exact: true })).toBeInViewport();

@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import classes from "./CellValue.module.css";
 import { cellText } from "./exactAnswer";
 
@@ -11,7 +12,7 @@ interface CellValueProps {
 }
 
 /** Null and empty text get a label each, which no text can be mistaken for. */
-export function CellValue({ value, inFull = false }: CellValueProps) {
+export function CellValue({ value, inFull = false }: CellValueProps): ReactNode {
   if (value === null || value === undefined) return <span className={classes.absent}>null</span>;
   if (value === "") return <span className={classes.absent}>empty</span>;
   const whole = cellText(value);

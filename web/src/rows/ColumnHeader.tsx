@@ -10,10 +10,12 @@ const ARIA_SORT = { asc: "ascending", desc: "descending" } as const;
 interface ColumnHeaderProps {
   heading: Heading;
   column: Column<unknown[]> | undefined;
+  /** By default, that of its content. */
+  width?: number;
 }
 
 /** A click sorts by it; with Shift, after the columns that are sorted by already. */
-export function ColumnHeader({ heading, column }: ColumnHeaderProps) {
+export function ColumnHeader({ heading, column, width }: ColumnHeaderProps): ReactNode {
   const direction = column?.getIsSorted();
   const Arrow = direction === "desc" ? IconArrowDown : IconArrowUp;
   const words = (
@@ -28,6 +30,7 @@ export function ColumnHeader({ heading, column }: ColumnHeaderProps) {
   return (
     <th
       scope="col"
+      style={{ width }}
       aria-sort={direction ? ARIA_SORT[direction] : undefined}
       data-number={isNumber(heading.type) || undefined}
       title={[heading.alias ?? heading.name, heading.description].filter(Boolean).join("\n")}

@@ -1,4 +1,4 @@
-import { Button, type ButtonProps, Menu, Text } from "@mantine/core";
+import { Button, type ButtonProps, Loader, Menu, Text } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
@@ -56,8 +56,8 @@ export function DownloadMenu(props: DownloadMenuProps): ReactNode {
         <Button
           size={size}
           variant="default"
-          leftSection={<IconDownload size={15} />}
-          loading={save.isPending}
+          leftSection={save.isPending ? <Loader size={15} /> : <IconDownload size={15} />}
+          aria-busy={save.isPending}
         >
           {label}
         </Button>

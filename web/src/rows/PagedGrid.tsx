@@ -1,5 +1,5 @@
 import { Stack } from "@mantine/core";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 
 import { PAGE_ROWS, pageCount, Pager } from "./Pager";
 import { RowGrid, type RowGridProps } from "./RowGrid";
@@ -7,7 +7,7 @@ import { RowGrid, type RowGridProps } from "./RowGrid";
 type PagedGridProps = Pick<RowGridProps, "label" | "columns" | "rows" | "maxHeight" | "onOpenRow">;
 
 /** An answer that is all here, a page at a time. */
-export function PagedGrid({ rows, ...grid }: PagedGridProps) {
+export function PagedGrid({ rows, ...grid }: PagedGridProps): ReactNode {
   const [chosen, setChosen] = useState(1);
   const page = Math.min(chosen, pageCount(rows.length));
   const offset = (page - 1) * PAGE_ROWS;

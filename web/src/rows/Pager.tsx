@@ -1,4 +1,5 @@
 import { Group, Pagination, Text } from "@mantine/core";
+import type { ReactNode } from "react";
 
 import { formatCount } from "../ui/format";
 
@@ -13,7 +14,7 @@ interface PagerProps {
   onChange: (page: number) => void;
 }
 
-export function Pager({ page, rows, onChange }: PagerProps) {
+export function Pager({ page, rows, onChange }: PagerProps): ReactNode {
   const first = (page - 1) * PAGE_ROWS + 1;
   const last = Math.min(rows, page * PAGE_ROWS);
   return (

@@ -6,13 +6,14 @@ import {
   type SortingState,
   useReactTable,
 } from "@tanstack/react-table";
-import { type ReactNode, useMemo } from "react";
+import { memo, type ReactNode, useEffect, useMemo, useRef } from "react";
 
 import { formatCount } from "../ui/format";
 import { CellValue } from "./CellValue";
 import { ColumnHeader } from "./ColumnHeader";
 import { type Heading, isNumber } from "./columnTypes";
 import classes from "./RowGrid.module.css";
+import { useColumnWindow, WINDOWED_COLUMN_PIXELS } from "./useColumnWindow";
 
 export type Tone = "added" | "changed" | "removed";
 
@@ -34,9 +35,68 @@ export interface RowGridProps {
   maxHeight?: number | string;
 }
 
+type RowProps = Pick<RowGridProps, "columns" | "onOpenRow" | "rowTone" | "cellTone"> & {
+  row: unknown[];
+  index: number;
+  offset: number;
+  start: number;
+  end: number;
+};
+
+// Memoized, so that a page is not drawn again while the next is awaited.
+const Row = memo(function Row(props: RowProps): ReactNode {
+  const { row, index, offset, columns, start, end, onOpenRow } = props;
+  const number = formatCount(offset + index + 1);
+  const open = () => onOpenRow?.(row);
+  // A drag over a value is for copying it.
+  const openUnlessSelecting = () => getSelection()?.isCollapsed && open();
+  return (
+    <tr data-tone={props.rowTone?.(index)}>
+      <th scope="row" className={classes.rowNumber}>
+        {onOpenRow ? (
+          <UnstyledButton
+            className={classes.opener}
+            aria-label={`Open row ${number}`}
+            onClick={open}
+          >
+            {number}
+          </UnstyledButton>
+        ) : (
+          number
+        )}
+      </th>
+      {start > 0 && <td className={classes.filler} aria-hidden />}
+      {columns.slice(start, end).map(({ name, type }, step) => (
+        <td
+          key={name}
+          data-number={isNumber(type) || undefined}
+          data-tone={props.cellTone?.(index, start + step)}
+          onClick={openUnlessSelecting}
+        >
+          <CellValue value={row[start + step]} />
+        </td>
+      ))}
+      <td className={classes.filler} aria-hidden />
+    </tr>
+  );
+});
+
 /** Rows under typed headers. It scrolls within itself, however many columns there are. */
-export function RowGrid(props: RowGridProps) {
-  const { columns, rows, offset = 0, sorting = [], onSortingChange, onOpenRow } = props;
+export function RowGrid(props: RowGridProps): ReactNode {
+  const {
+    columns,
+    rows,
+    offset = 0,
+    sorting = [],
+    onSortingChange,
+    onOpenRow,
+    rowTone,
+    cellTone,
+  } = props;
+  const scroller = useRef<HTMLDivElement>(null);
+  const { isWindowed, start, end } = useColumnWindow(scroller, columns.length);
+  const shared = { columns, start, end, offset, onOpenRow, rowTone, cellTone };
+  const widthOf = (count: number) => (isWindowed ? count * WINDOWED_COLUMN_PIXELS : undefined);
   const definitions = useMemo(
     () =>
       columns.map(({ name }, position): ColumnDef<unknown[]> => ({
@@ -45,7 +105,6 @@ export function RowGrid(props: RowGridProps) {
       })),
     [columns],
   );
-  // eslint-disable-next-line react-hooks/incompatible-library -- nothing memoizes the table
   const table = useReactTable({
     columns: definitions,
     data: rows,
@@ -57,9 +116,14 @@ export function RowGrid(props: RowGridProps) {
     autoResetAll: false,
     onSortingChange: (update) => onSortingChange?.(functionalUpdate(update, sorting)),
   });
+  const order = JSON.stringify(sorting);
+  useEffect(() => {
+    scroller.current?.scrollTo({ top: 0 });
+  }, [offset, order]);
 
   return (
     <div
+      ref={scroller}
       className={classes.scroller}
       style={{ maxHeight: props.maxHeight }}
       role="region"
@@ -67,59 +131,39 @@ export function RowGrid(props: RowGridProps) {
       // eslint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the arrow keys scroll it
       tabIndex={0}
     >
-      <table className={classes.grid} aria-label={props.label} aria-busy={props.busy}>
+      <table
+        className={classes.grid}
+        data-windowed={isWindowed || undefined}
+        aria-label={props.label}
+        aria-busy={props.busy}
+      >
         <thead>
           <tr>
             <th scope="col" className={classes.rowNumber}>
               <VisuallyHidden>Row</VisuallyHidden>
             </th>
-            {columns.map((heading) => (
+            {start > 0 && (
+              <td className={classes.filler} style={{ width: widthOf(start) }} aria-hidden />
+            )}
+            {columns.slice(start, end).map((heading) => (
               <ColumnHeader
                 key={heading.name}
                 heading={heading}
+                width={widthOf(1)}
                 column={table.getColumn(heading.name)}
               />
             ))}
-            <td className={classes.filler} aria-hidden />
+            <td
+              className={classes.filler}
+              style={{ width: widthOf(columns.length - end) }}
+              aria-hidden
+            />
           </tr>
         </thead>
         <tbody>
-          {rows.map((row, index) => {
-            const number = formatCount(offset + index + 1);
-            return (
-              <tr key={index} data-tone={props.rowTone?.(index)}>
-                <th scope="row" className={classes.rowNumber}>
-                  {onOpenRow ? (
-                    <UnstyledButton
-                      className={classes.opener}
-                      aria-label={`Open row ${number}`}
-                      onClick={() => {
-                        onOpenRow(row);
-                      }}
-                    >
-                      {number}
-                    </UnstyledButton>
-                  ) : (
-                    number
-                  )}
-                </th>
-                {columns.map(({ name, type }, position) => (
-                  <td
-                    key={name}
-                    data-number={isNumber(type) || undefined}
-                    data-tone={props.cellTone?.(index, position)}
-                    onClick={() => {
-                      // A drag over a value is for copying it.
-                      if (getSelection()?.isCollapsed) onOpenRow?.(row);
-                    }}
-                  >
-                    <CellValue value={row[position]} />
-                  </td>
-                ))}
-                <td className={classes.filler} aria-hidden />
-              </tr>
-            );
-          })}
+          {rows.map((row, index) => (
+            <Row key={index} row={row} index={index} {...shared} />
+          ))}
         </tbody>
       </table>
     </div>

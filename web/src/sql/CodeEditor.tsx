@@ -1,5 +1,5 @@
 import { Skeleton } from "@mantine/core";
-import { lazy, Suspense } from "react";
+import { lazy, type ReactNode, Suspense } from "react";
 
 export interface CodeEditorProps {
   language: "sql" | "python" | "json";
@@ -22,7 +22,11 @@ export interface CodeEditorProps {
 const CodeMirrorView = lazy(() => import("./CodeMirrorView"));
 
 /** Highlighted code. Tab leaves it, as it does any other field. */
-export function CodeEditor({ minHeight = 120, maxHeight = 480, ...props }: CodeEditorProps) {
+export function CodeEditor({
+  minHeight = 120,
+  maxHeight = 480,
+  ...props
+}: CodeEditorProps): ReactNode {
   return (
     <Suspense fallback={<Skeleton height={minHeight} />}>
       <CodeMirrorView minHeight={minHeight} maxHeight={maxHeight} {...props} />

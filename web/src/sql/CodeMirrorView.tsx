@@ -10,7 +10,14 @@ import { python } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder as hint } from "@codemirror/view";
-import { useEffect, useEffectEvent, useRef, useState } from "react";
+import {
+  type CSSProperties,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+} from "react";
 
 import { styleNonce } from "../app/page";
 import type { CodeEditorProps } from "./CodeEditor";
@@ -20,10 +27,17 @@ import { duckdbSql } from "./sqlDialect";
 /** Left to Chromium, typing over coloured text makes an inline style, which the policy forbids. */
 const typingOverSelection = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, view) {
-    const { state } = view;
-    if (inputType !== "insertText" || !data || state.selection.main.empty || state.readOnly) {
-      return false;
+    const selection = getSelection();
+    if (inputType !== "insertText" || !data || selection?.type !== "Range") return false;
+    if (view.state.readOnly) return true;
+    // A selection that a tool has only just made has yet to reach the editor.
+    if (view.state.selection.main.empty) {
+      const target = selection.getRangeAt(0);
+      const anchor = view.posAtDOM(target.startContainer, target.startOffset);
+      const head = view.posAtDOM(target.endContainer, target.endOffset);
+      view.dispatch({ selection: { anchor, head } });
     }
+    const { state } = view;
     view.dispatch(
       insertBracket(state, data) ??
         state.update(state.replaceSelection(data), { userEvent: "input.type" }),
@@ -58,7 +72,7 @@ function basics(onChange: (value: string) => void, onRun: () => boolean): Extens
   ];
 }
 
-export default function CodeMirrorView(props: CodeEditorProps) {
+export default function CodeMirrorView(props: CodeEditorProps): ReactNode {
   const { language, label, value, readOnly = false, tables, defaultTable, placeholder } = props;
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
@@ -108,5 +122,5 @@ export default function CodeMirrorView(props: CodeEditorProps) {
     "--editor-min-height": `${String(props.minHeight)}px`,
     "--editor-max-height": `${String(props.maxHeight)}px`,
   };
-  return <div ref={parent} style={heights as React.CSSProperties} />;
+  return <div ref={parent} style={heights as CSSProperties} />;
 }

@@ -65,6 +65,7 @@ export function Explorer({ dataset, asUser }: { dataset: Dataset; asUser?: strin
             <SegmentedControl
               size="xs"
               aria-label="View"
+              styles={{ label: { paddingInline: 12 } }}
               data={views.map((value) => ({ value, label: sentenceCase(value) }))}
               value={view}
               onChange={(chosen) => change({ view: chosen })}

@@ -55,6 +55,8 @@ export function FilterPills(): ReactNode {
         <Pill
           key={index}
           maw={360}
+          bg="var(--mantine-color-teal-light)"
+          c="var(--mantine-color-teal-light-color)"
           withRemoveButton
           onRemove={() => change({ filters: filters.toSpliced(index, 1) })}
           removeButtonProps={{

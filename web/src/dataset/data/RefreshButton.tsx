@@ -1,4 +1,4 @@
-import { ActionIcon, Tooltip } from "@mantine/core";
+import { ActionIcon, Loader, Tooltip } from "@mantine/core";
 import { IconRefresh } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
@@ -13,10 +13,10 @@ export function RefreshButton({ onRefresh }: { onRefresh?: () => void }): ReactN
         size={30}
         variant="default"
         aria-label="Refresh"
-        loading={refresh.isPending}
+        aria-busy={refresh.isPending}
         onClick={() => refresh.mutate()}
       >
-        <IconRefresh size={15} />
+        {refresh.isPending ? <Loader size={15} /> : <IconRefresh size={15} />}
       </ActionIcon>
     </Tooltip>
   );

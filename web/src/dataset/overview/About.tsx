@@ -64,7 +64,8 @@ function MetadataForm({ dataset, onClose }: { dataset: Dataset; onClose: () => v
 
 /** What people have said about the dataset, with an edit mode for those who may describe it. */
 export function About({ dataset }: { dataset: Dataset }): ReactNode {
-  const [isEditing, setEditing] = useState(false);
+  // Once the form has been open, its closing gives the focus back to the button.
+  const [isEditing, setEditing] = useState<boolean>();
   if (isEditing) {
     return (
       <Panel title="About">
@@ -78,6 +79,8 @@ export function About({ dataset }: { dataset: Dataset }): ReactNode {
       size="xs"
       variant="default"
       leftSection={<IconPencil size={15} />}
+      // eslint-disable-next-line jsx-a11y/no-autofocus -- the form that had focus is gone
+      autoFocus={isEditing === false}
       onClick={() => setEditing(true)}
     >
       Edit

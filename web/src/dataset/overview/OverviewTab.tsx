@@ -51,7 +51,7 @@ function Details({ dataset }: { dataset: Dataset }): ReactNode {
 export function OverviewTab({ dataset }: { dataset: Dataset }): ReactNode {
   return (
     <Stack gap="lg">
-      <SimpleGrid type="container" cols={{ base: 1, "760px": 2 }}>
+      <SimpleGrid type="container" cols={{ base: 1, "860px": 2 }}>
         <About dataset={dataset} />
         <Details dataset={dataset} />
       </SimpleGrid>

@@ -9,6 +9,7 @@ import classes from "./overview.module.css";
 type ColumnProfile = Schemas["DatasetsProfileAnswer"]["columns"][number];
 
 const VALUES_SHOWN = 4;
+const ROUGHLY = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
 
 function Histogram({ column }: { column: ColumnProfile }): ReactNode {
   const { histogram, type } = column;
@@ -81,8 +82,8 @@ export function ProfileCard({ column, rows }: { column: ColumnProfile; rows: num
       </Group>
       {isSpread ? <Histogram column={column} /> : <Commonest column={column} />}
       <Text size="xs" c="dimmed" title={counted(blanks, "blank")}>
-        {estimated && "About "}
-        {formatCount(distinct)} distinct · {blankShare(blanks, rows)}
+        {estimated ? `About ${ROUGHLY.format(distinct)}` : formatCount(distinct)} distinct ·{" "}
+        {blankShare(blanks, rows)}
       </Text>
     </Paper>
   );

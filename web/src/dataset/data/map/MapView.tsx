@@ -56,6 +56,7 @@ export default function MapView(props: { result: Result; places: Coordinates[] }
             <SegmentedControl
               size="xs"
               aria-label="Drawing"
+              styles={{ label: { paddingInline: 12 } }}
               data={DRAWINGS}
               value={drawing}
               onChange={setDrawing}

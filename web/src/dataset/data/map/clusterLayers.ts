@@ -31,7 +31,9 @@ export function markerLayer(clusters: Cluster[], onChoose: (cluster: Cluster) =>
 
 /** Discs that overlap, on a canvas that the page blurs. `clusters` are in rising order of rows. */
 export function heatLayer(clusters: Cluster[], pixels: number, renderer: L.Renderer): L.Layer {
-  const most = Math.log(Math.max(2, clusters.at(-1)?.rows ?? 0));
+  const fewest = clusters[0]?.rows ?? 1;
+  const range = Math.log((clusters.at(-1)?.rows ?? 1) / fewest);
+  const share = (rows: number) => (range > 0 ? Math.log(rows / fewest) / range : 0.5);
   const discs = clusters.map(({ latitude, longitude, rows }) =>
     L.circleMarker([latitude, longitude], {
       renderer,
@@ -39,7 +41,7 @@ export function heatLayer(clusters: Cluster[], pixels: number, renderer: L.Rende
       stroke: false,
       interactive: false,
       fillOpacity: 0.9,
-      fillColor: HEAT[Math.round((Math.log(rows) / most) * (HEAT.length - 1))],
+      fillColor: HEAT[Math.round(share(rows) * (HEAT.length - 1))],
     }),
   );
   return L.layerGroup(discs);
