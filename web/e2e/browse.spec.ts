@@ -69,7 +69,7 @@ test("the grid shows status, rows, freshness and tags, and filters", async ({ pa
   await owner.load("stale", "id\n1\n2\n3\n", { as_of: "2020-01-01" });
   await owner.call("POST /datasets", { name: "fresh", structure, alias: "Währungen" });
   await owner.load("fresh", "id\n1\n");
-  const { id } = await owner.call("POST /uploads?name=twice.csv", "id\n1\n1\n");
+  const { id } = await owner.call("POST /uploads?name=twice.csv", "id,note\n1,a\n1,b\n");
   await expect(
     owner.call("POST /datasets/twice/loads", { files: [id], key: ["id"] }),
   ).rejects.toThrow();
@@ -130,7 +130,7 @@ test("a restricted viewer sees what is shared, and no control for changing it", 
   await owner.load("orders", "id\n1\n2\n3\n", { collection: "Sales" });
   await owner.load("salaries", "id\n1\n", { collection: "Payroll" });
   const viewer = await owner.addUser("analyst", "viewer", { collection: "Sales" });
-  await owner.call("PUT /datasets/orders/policies", { user: "analyst", where: "id > 1" });
+  await owner.call("PUT /datasets/orders/policies", { user: "analyst", filter: "id > 1" });
 
   await page.emulateMedia({ colorScheme: "dark" });
   await viewer.open(page, "/");

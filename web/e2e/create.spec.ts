@@ -49,7 +49,7 @@ test("Quick add corrects reading options, headers, types and the key", async ({ 
   await page.getByRole("tab", { name: "Columns and key" }).click();
   await page.getByLabel("Name of Visit No").fill("visit");
   await page.getByLabel("Visit No is in the key").check();
-  await page.getByRole("combobox", { name: "Type of zip" }).click();
+  await page.getByRole("button", { name: "Type of zip" }).click();
   await page.getByRole("option", { name: /^Text/ }).click();
   await button(page, "Create dataset").click();
   await expect(page).toHaveURL("/datasets/visits/data");
