@@ -48,6 +48,7 @@ test("collections are made, renamed, moved and deleted, and datasets filed", asy
   await page.getByRole("button", { name: "Delete" }).click();
   await expect(page.getByRole("alert")).toContainText("Europe");
   await page.keyboard.press("Escape");
+  await expect(page.getByRole("button", { name: "Actions for Europe" })).toBeFocused();
   await act(page, "Europe", "Move");
   await moveTo(page, "Top level");
   await act(page, "orders", "Move to the trash");

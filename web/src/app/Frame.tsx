@@ -1,5 +1,5 @@
 import { Anchor } from "@mantine/core";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { Link, Navigate, Outlet, useLocation } from "react-router";
 import { MeContext } from "../api/me";
 import { useSession } from "../api/queries";
@@ -19,6 +19,8 @@ function ToSignIn(): ReactNode {
 
 /** What surrounds every screen of someone who is signed in. */
 export function Frame(): ReactNode {
+  const { pathname } = useLocation();
+  useEffect(() => void scrollTo(0, 0), [pathname]);
   return (
     <Loaded query={useSession()}>
       {(me) =>

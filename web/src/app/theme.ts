@@ -7,14 +7,26 @@ export const theme = createTheme({
   defaultRadius: "sm",
   cursorType: "pointer",
   respectReducedMotion: true,
-  fontFamily: "system-ui, -apple-system, 'Segoe UI', Roboto, 'Liberation Sans', sans-serif",
+  // Not system-ui, which on Linux is often a face too wide for dense tables.
+  fontFamily:
+    "-apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, 'Noto Sans', Arial, sans-serif",
   headings: {
     fontWeight: "600",
     sizes: { h1: { fontSize: "1.375rem" }, h2: { fontSize: "1rem" }, h3: { fontSize: "0.875rem" } },
   },
   components: {
     ActionIcon: { defaultProps: { variant: "subtle", color: "gray" } },
-    Badge: { defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 500, fz: "xs" } },
+    Badge: {
+      defaultProps: {
+        variant: "light",
+        radius: "sm",
+        tt: "none",
+        fw: 500,
+        fz: "xs",
+        px: 6,
+        lts: 0,
+      },
+    },
     Drawer: { defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
     Menu: { defaultProps: { shadow: "md", withInitialFocusPlaceholder: false } },
     Modal: {
@@ -32,13 +44,16 @@ export const theme = createTheme({
   },
 });
 
-/** Raises Mantine's faintest text to WCAG AA, and names the colours of panels and their edges. */
+/** Raises faint text to WCAG AA, calms two tints, and names the colours of panels and their edges. */
 export const cssVariables: CSSVariablesResolver = ({ colors }) => ({
   variables: {},
   light: {
     "--mantine-color-dimmed": "#5f6871",
     "--mantine-color-placeholder": "#6c757d",
     "--mantine-color-error": colors.red[9],
+    "--mantine-color-teal-light": "#e1f5ee",
+    "--mantine-color-teal-light-hover": "#cdeee2",
+    "--mantine-color-red-light": "#fdeeee",
     "--mantine-color-teal-light-color": "#066649",
     "--mantine-color-green-light-color": "#1f6a2f",
     "--mantine-color-orange-light-color": "#a33508",

@@ -1,4 +1,4 @@
-import { Button, Menu } from "@mantine/core";
+import { Button, FileButton, Menu } from "@mantine/core";
 import { IconCloudUpload, IconFolderPlus, IconPlus, IconTable } from "@tabler/icons-react";
 import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
 import { useParams } from "react-router";
@@ -8,6 +8,7 @@ import type { Collection } from "../api/types";
 import { NoSuchPage } from "../app/lost";
 import { PageHeader } from "../ui/PageHeader";
 import { Empty, Loaded } from "../ui/states";
+import { useFileDrop } from "../ui/useFileDrop";
 import classes from "./browse.module.css";
 import { CollectionActions } from "./CollectionActions";
 import { CollectionDialog } from "./CollectionDialog";
@@ -16,7 +17,6 @@ import { DatasetGrid } from "./DatasetGrid";
 import { usePlaces } from "./PlacePicker";
 import { Trail } from "./Trail";
 import { idsWithin, trailTo } from "./tree";
-import { useFileDrop } from "./useFileDrop";
 
 const NewDatasetDialog = lazy(() => import("../create/NewDatasetDialog"));
 const QuickAddDialog = lazy(() => import("../create/QuickAddDialog"));
@@ -59,7 +59,7 @@ function AddButtons(props: { folder?: string; add: (what: Adding["what"]) => voi
   );
 }
 
-function NothingHere({ onChoose }: { onChoose?: () => void }): ReactNode {
+function NothingHere({ onChoose }: { onChoose?: (files: File[]) => void }): ReactNode {
   if (!onChoose) {
     return (
       <Empty title="Nothing is shared with you here yet">
@@ -67,7 +67,11 @@ function NothingHere({ onChoose }: { onChoose?: () => void }): ReactNode {
       </Empty>
     );
   }
-  const choose = <Button onClick={onChoose}>Choose files</Button>;
+  const choose = (
+    <FileButton multiple onChange={onChoose}>
+      {(props) => <Button {...props}>Choose files</Button>}
+    </FileButton>
+  );
   return (
     <Empty icon={IconCloudUpload} title="Drop a file here to make it a dataset" action={choose}>
       CSV, Parquet, JSON and Excel files become typed tables. SQL and Python files are kept as code.
@@ -114,7 +118,7 @@ function Browser({ collections, id }: { collections: Collection[]; id?: string }
             shown.length > 0 ? (
               <DatasetGrid datasets={shown} />
             ) : (
-              <NothingHere onChoose={mayCreate ? () => add([]) : undefined} />
+              <NothingHere onChoose={mayCreate ? add : undefined} />
             )
           }
         </Loaded>

@@ -12,9 +12,9 @@ import { Link } from "react-router";
 import { useMe } from "../api/me";
 import type { Collection } from "../api/types";
 import { collectionAddress } from "../ui/addresses";
+import { useFileDrop } from "../ui/useFileDrop";
 import classes from "./browse.module.css";
 import { byParent } from "./tree";
-import { useFileDrop } from "./useFileDrop";
 
 interface NodeProps {
   label: string;
@@ -56,6 +56,7 @@ export function CollectionTree(props: CollectionTreeProps): ReactNode {
   const { collections, trail, onNewCollection, onFiles } = props;
   const mayCreate = useMe().permissions.includes("create");
   const children = useMemo(() => byParent(collections), [collections]);
+  const noDrop = useFileDrop();
   const [unfolded, setUnfolded] = useState<Record<string, boolean>>({});
 
   function branch(collection: Collection, depth: number): ReactNode {
@@ -89,7 +90,7 @@ export function CollectionTree(props: CollectionTreeProps): ReactNode {
   }
 
   return (
-    <nav aria-label="Collections" className={classes.side}>
+    <nav aria-label="Collections" className={classes.side} {...noDrop}>
       <Node
         label="All datasets"
         icon={IconStack2}

@@ -5,15 +5,16 @@ import {
   getCoreRowModel,
   getSortedRowModel,
   type Header,
+  type Row,
   useReactTable,
 } from "@tanstack/react-table";
-import { type ReactNode, useMemo } from "react";
+import { memo, type ReactNode, useDeferredValue, useMemo } from "react";
 import type { DatasetSummary } from "../api/types";
 import { PAGE_ROWS, pageCount, Pager } from "../rows/Pager";
 import { Empty } from "../ui/states";
 import classes from "./browse.module.css";
 import { COLUMNS } from "./columns";
-import { filtered, Filters } from "./filters";
+import { filterOf, Filters } from "./filters";
 import { useGridAddress } from "./useGridAddress";
 
 interface HeadingProps {
@@ -46,17 +47,30 @@ function Heading({ header, onSort }: HeadingProps): ReactNode {
   );
 }
 
+const DatasetRow = memo(function DatasetRow({ row }: { row: Row<DatasetSummary> }): ReactNode {
+  return (
+    <Table.Tr h={37}>
+      {row.getAllCells().map((cell) => (
+        <Table.Td key={cell.id} data-column={cell.column.id}>
+          {flexRender(cell.column.columnDef.cell, cell.getContext())}
+        </Table.Td>
+      ))}
+    </Table.Tr>
+  );
+});
+
 /** Filters, sorts and pages in the browser, and draws one page however many datasets there are. */
 export function DatasetGrid({ datasets }: { datasets: DatasetSummary[] }): ReactNode {
   const { search, set, clear } = useGridAddress();
-  const data = useMemo(() => filtered(datasets, search), [datasets, search]);
-  const sort = search.get("sort") ?? "name";
+  // The filter's text keeps up with typing, and the rows follow when there is time.
+  const settled = useDeferredValue(search);
+  const sort = settled.get("sort") ?? "name";
   const sorting = useMemo(
     () => [{ id: sort.replace(/^-/, ""), desc: sort.startsWith("-") }],
     [sort],
   );
   const table = useReactTable({
-    data,
+    data: datasets,
     columns: COLUMNS,
     state: { sorting },
     autoResetAll: false,
@@ -64,8 +78,10 @@ export function DatasetGrid({ datasets }: { datasets: DatasetSummary[] }): React
     getCoreRowModel: getCoreRowModel(),
     getSortedRowModel: getSortedRowModel(),
   });
-  const page = Math.max(1, Math.min(Number(search.get("page")) || 1, pageCount(data.length)));
-  const rows = table.getRowModel().rows.slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS);
+  const passes = filterOf(settled);
+  const matches = table.getRowModel().rows.filter(({ original }) => passes(original));
+  const page = Math.max(1, Math.min(Number(settled.get("page")) || 1, pageCount(matches.length)));
+  const rows = matches.slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS);
   const showAll = (
     <Button variant="default" onClick={clear}>
       Clear the filters
@@ -74,7 +90,7 @@ export function DatasetGrid({ datasets }: { datasets: DatasetSummary[] }): React
   return (
     <Stack gap="sm">
       <Filters datasets={datasets} search={search} onChange={set} />
-      {data.length === 0 ? (
+      {matches.length === 0 ? (
         <Empty icon={IconSearchOff} title="No dataset matches" action={showAll} />
       ) : (
         <>
@@ -95,17 +111,11 @@ export function DatasetGrid({ datasets }: { datasets: DatasetSummary[] }): React
             </Table.Thead>
             <Table.Tbody>
               {rows.map((row) => (
-                <Table.Tr key={row.id} h={37}>
-                  {row.getAllCells().map((cell) => (
-                    <Table.Td key={cell.id} data-column={cell.column.id}>
-                      {flexRender(cell.column.columnDef.cell, cell.getContext())}
-                    </Table.Td>
-                  ))}
-                </Table.Tr>
+                <DatasetRow key={row.id} row={row} />
               ))}
             </Table.Tbody>
           </Table>
-          <Pager rows={data.length} page={page} onChange={(next) => set("page", String(next))} />
+          <Pager rows={matches.length} page={page} onChange={(next) => set("page", String(next))} />
         </>
       )}
     </Stack>

@@ -4,7 +4,7 @@ import { IconDots, IconFolderShare, IconHistory, IconTrash, IconUsers } from "@t
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { api } from "../api/client";
-import { useDataset } from "../api/queries";
+
 import type { DatasetSummary } from "../api/types";
 import { datasetAddress } from "../ui/addresses";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
@@ -14,12 +14,9 @@ import { TOP } from "./PlacePicker";
 
 type Action = "move" | "trash";
 
-/** A listing does not say what the user may do, so that is fetched when the menu opens. */
 function Items(props: { dataset: DatasetSummary; choose: (action: Action) => void }): ReactNode {
   const { dataset, choose } = props;
-  const { data, isError } = useDataset(dataset.name);
-  // A damaged dataset cannot be shown, and must still be removable.
-  const held = data?.permissions ?? (isError ? ["remove"] : []);
+  const held = dataset.permissions;
   const link = (tab: string, label: string, icon: ReactNode): ReactNode => (
     <Menu.Item component={Link} to={datasetAddress(dataset, tab)} leftSection={icon}>
       {label}

@@ -1,5 +1,5 @@
 // The columns of the dataset grid.
-import { Anchor, Badge, Group, Text, Tooltip, VisuallyHidden } from "@mantine/core";
+import { Anchor, Badge, Group, Text, Tooltip, useMatches, VisuallyHidden } from "@mantine/core";
 import { IconCode, IconFiles, IconTable } from "@tabler/icons-react";
 import type { ColumnDef } from "@tanstack/react-table";
 import type { ReactNode } from "react";
@@ -16,8 +16,6 @@ export const KINDS = {
   object: { label: "Files", Icon: IconFiles },
   code: { label: "Code", Icon: IconCode },
 };
-
-const TAGS_SHOWN = 2;
 
 function Faint({ children }: { children: ReactNode }): ReactNode {
   return (
@@ -71,17 +69,18 @@ function freshness({ id, kind, freshness }: DatasetSummary): ReactNode {
   );
 }
 
-function tags({ tags }: DatasetSummary): ReactNode {
+function FirstTags({ tags }: { tags: string[] }): ReactNode {
+  const shown = useMatches({ base: 1, lg: 2 }, { getInitialValueInEffect: false });
   return (
     <Group gap={4} wrap="nowrap" title={tags.join(", ")}>
-      {tags.slice(0, TAGS_SHOWN).map((tag) => (
-        <Badge key={tag} variant="default" px={6}>
+      {tags.slice(0, shown).map((tag) => (
+        <Badge key={tag} variant="default">
           {tag}
         </Badge>
       ))}
-      {tags.length > TAGS_SHOWN && (
+      {tags.length > shown && (
         <Text span size="xs" c="dimmed">
-          +{tags.length - TAGS_SHOWN}
+          +{tags.length - shown}
         </Text>
       )}
     </Group>
@@ -101,10 +100,13 @@ function column(
 export const COLUMNS: ColumnDef<DatasetSummary>[] = [
   column("name", "Name", name),
   column("collection", "Collection", ({ collection }) => <Faint>{collection}</Faint>, "14%"),
-  column("status", "Status", status, "104px"),
-  column("rows", "Rows", rows, "96px"),
+  column("status", "Status", status, "92px"),
+  column("rows", "Rows", rows, "104px"),
   column("freshness", "Freshness", freshness, "104px"),
-  { ...column("tags", "Tags", tags, "17%"), enableSorting: false },
+  {
+    ...column("tags", "Tags", ({ tags }) => <FirstTags tags={tags} />, "18%"),
+    enableSorting: false,
+  },
   column(
     "updated_at",
     "Updated",

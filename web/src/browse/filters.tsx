@@ -24,17 +24,17 @@ const FACETS: Record<string, Facet> = {
   tag: { label: "Tag", valuesOf: ({ tags }) => tags },
 };
 
-export function filtered(datasets: DatasetSummary[], search: URLSearchParams): DatasetSummary[] {
+export function filterOf(search: URLSearchParams): (dataset: DatasetSummary) => boolean {
   const words = (search.get("q") ?? "").toLowerCase().split(/\s+/);
   const chosen = Object.entries(FACETS).filter(([name]) => search.has(name));
-  return datasets.filter((dataset) => {
+  return (dataset) => {
     const { name, alias, description, tags } = dataset;
     const text = [name, alias, description, ...tags].join(" ").toLowerCase();
     return (
       words.every((word) => text.includes(word)) &&
       chosen.every(([facet, { valuesOf }]) => valuesOf(dataset).includes(search.get(facet) ?? ""))
     );
-  });
+  };
 }
 
 interface FacetPickerProps {
@@ -53,7 +53,8 @@ function FacetPicker({ facet, datasets, value, onChange }: FacetPickerProps): Re
   return (
     <Select
       size="xs"
-      flex="0 1 124px"
+      flex="1 1 96px"
+      maw={128}
       aria-label={label}
       placeholder={label}
       nothingFoundMessage="None"
@@ -61,6 +62,7 @@ function FacetPicker({ facet, datasets, value, onChange }: FacetPickerProps): Re
       clearable
       clearButtonProps={{ "aria-label": `Any ${label.toLowerCase()}` }}
       limit={MOST_SHOWN}
+      comboboxProps={{ keepMounted: false }}
       data={data}
       value={value}
       onChange={onChange}
@@ -80,9 +82,10 @@ export function Filters({ datasets, search, onChange }: FiltersProps): ReactNode
       <TextInput
         type="search"
         size="xs"
-        flex="0 1 320px"
+        flex="4 1 140px"
+        maw={320}
         aria-label="Filter the datasets"
-        placeholder="Filter by name, description or tag"
+        placeholder="Filter by any word"
         leftSection={<IconSearch size={14} aria-hidden />}
         value={search.get("q") ?? ""}
         onChange={({ target }) => onChange("q", target.value)}

@@ -26,7 +26,7 @@ export function KindPicker(props: { value: Kind; onChange: (kind: Kind) => void 
     >
       <SimpleGrid cols={2} spacing="xs" mt={6}>
         {KINDS.map(({ kind, label, words }) => (
-          <Radio.Card key={kind} value={kind} p="sm">
+          <Radio.Card key={kind} value={kind} p="sm" display="flex">
             <Group wrap="nowrap" align="flex-start" gap="sm">
               <Radio.Indicator size="xs" mt={2} />
               <div>

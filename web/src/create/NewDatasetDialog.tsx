@@ -3,7 +3,6 @@ import {
   Button,
   FileButton,
   Group,
-  Modal,
   Stack,
   TagsInput,
   Text,
@@ -22,6 +21,7 @@ import { isPlaceholder, PLACEHOLDER } from "../structure/draft";
 import { StructureEditor } from "../structure/StructureEditor";
 import { type StructureDraft, useStructureDraft } from "../structure/useStructureDraft";
 import { datasetAddress } from "../ui/addresses";
+import { Dialog } from "../ui/Dialog";
 import { Locked } from "../ui/Permitted";
 import { ErrorState } from "../ui/states";
 import { InferFromFile } from "./InferFromFile";
@@ -41,9 +41,11 @@ interface DetailsStepProps {
   details: Details;
   onChange: (change: Partial<Details>) => void;
   asksDestination: boolean;
+  onEnter: () => void;
 }
 
-function DetailsStep({ naming, details, onChange, asksDestination }: DetailsStepProps): ReactNode {
+function DetailsStep(props: DetailsStepProps): ReactNode {
+  const { naming, details, onChange, asksDestination, onEnter } = props;
   return (
     <>
       <KindPicker value={details.kind} onChange={(kind) => onChange({ kind })} />
@@ -52,6 +54,7 @@ function DetailsStep({ naming, details, onChange, asksDestination }: DetailsStep
         label="Name"
         description="What SQL calls it: lowercase letters, digits and _. It cannot be changed later."
         data-autofocus
+        onKeyDown={({ key }) => key === "Enter" && naming.isUsable && onEnter()}
       />
       <TextInput
         label="Alias"
@@ -147,12 +150,11 @@ export default function NewDatasetDialog({ place, onClose }: NewDatasetDialogPro
 
   function proceed(): void {
     if (hasNextStep) setAtStructure(true);
-    else create.mutate(atStructure && !keepsPlaceholder ? editing.structure : undefined);
+    else if (!create.isPending) create.mutate(atStructure ? editing.structure : undefined);
   }
 
   return (
-    <Modal
-      opened
+    <Dialog
       title={
         atStructure ? `The structure of ${name}` : `New dataset${place ? ` in ${place.name}` : ""}`
       }
@@ -169,6 +171,7 @@ export default function NewDatasetDialog({ place, onClose }: NewDatasetDialogPro
             details={details}
             onChange={changeDetails}
             asksDestination={!place}
+            onEnter={proceed}
           />
         )}
         <ErrorState error={create.error} />
@@ -188,6 +191,6 @@ export default function NewDatasetDialog({ place, onClose }: NewDatasetDialogPro
           </Locked>
         </Group>
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }

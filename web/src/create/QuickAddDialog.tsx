@@ -1,5 +1,5 @@
 // Quick add: files become datasets and code assets, with nothing that must be filled in.
-import { Box, Button, FileButton, Group, Modal, Stack } from "@mantine/core";
+import { Box, Button, FileButton, Group, Stack } from "@mantine/core";
 import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { useNavigate } from "react-router";
 import { refuse } from "../api/error";
@@ -7,9 +7,12 @@ import type { Collection } from "../api/types";
 import { PlacePicker, TOP, usePlaces } from "../browse/PlacePicker";
 import { languageOf } from "../code/source";
 import { datasetAddress } from "../ui/addresses";
+import { Dialog } from "../ui/Dialog";
 import { FileDropzone } from "../ui/FileDropzone";
 import { counted } from "../ui/format";
+import { Locked } from "../ui/Permitted";
 import { ErrorState } from "../ui/states";
+import { useFileDrop } from "../ui/useFileDrop";
 import { useTracker } from "../uploads/transfers";
 import { type Arrival, type ArrivalProps, type Plan, withFiles } from "./arrival";
 import { CodeArrival } from "./CodeArrival";
@@ -100,10 +103,11 @@ export default function QuickAddDialog({ files, place, onClose }: QuickAddDialog
     setCreating(false);
   }
 
+  const drop = useFileDrop(isCreating ? undefined : add);
   const ready = arrivals.flatMap(({ id }) => plans[id] ?? []);
   return (
-    <Modal
-      opened
+    <Dialog
+      {...(arrivals.length > 0 && drop)}
       title={place ? `Quick add to ${place.name}` : "Quick add"}
       size={arrivals.length > 0 ? 960 : "lg"}
       closeOnClickOutside={false}
@@ -145,7 +149,7 @@ export default function QuickAddDialog({ files, place, onClose }: QuickAddDialog
             )}
             <FileButton multiple onChange={add}>
               {(props) => (
-                <Button {...props} variant="subtle" disabled={isCreating}>
+                <Button {...props} variant="default" disabled={isCreating}>
                   Add more files
                 </Button>
               )}
@@ -153,16 +157,14 @@ export default function QuickAddDialog({ files, place, onClose }: QuickAddDialog
             <Button variant="default" ml="auto" onClick={onClose}>
               {isCreating ? "Continue in the background" : "Cancel"}
             </Button>
-            <Button
-              disabled={ready.length === 0}
-              loading={isCreating}
-              onClick={() => void createAll()}
-            >
-              {actionFor(ready, arrivals.length)}
-            </Button>
+            <Locked reason={ready.length === 0 && "No file is ready to be created."}>
+              <Button data-autofocus loading={isCreating} onClick={() => void createAll()}>
+                {actionFor(ready, arrivals.length)}
+              </Button>
+            </Locked>
           </Group>
         </Stack>
       )}
-    </Modal>
+    </Dialog>
   );
 }

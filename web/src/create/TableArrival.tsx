@@ -4,7 +4,7 @@ import { answer, api } from "../api/client";
 import { UploadReview } from "../loading/UploadReview";
 import { type Review, useReview } from "../loading/useReview";
 import { counted } from "../ui/format";
-import { Note, Sending } from "../uploads/LoadStatus";
+import { Note, Sending, Underway } from "../uploads/LoadStatus";
 import type { ArrivalProps, Plan } from "./arrival";
 import { ArrivalCard } from "./ArrivalCard";
 import { useDatasetName } from "./useDatasetName";
@@ -20,8 +20,9 @@ function summary({ isBusy, error, inspection }: Review): string {
 export function TableArrival(props: ArrivalProps): ReactNode {
   const { file, idea } = props.arrival;
   const [attempt, setAttempt] = useState(0);
-  const { upload, fraction, error, claim } = useStagedFile(file, attempt);
-  const review = useReview(upload ? [upload.id] : []);
+  const { upload, fraction, error, claim, isClaimed } = useStagedFile(file, attempt);
+  // Its load takes the upload away, so an inspection that is still running is given up.
+  const review = useReview(upload && !isClaimed ? [upload.id] : []);
   const naming = useDatasetName(idea);
   const { name, isUsable } = naming;
   const { choices } = review;
@@ -49,7 +50,8 @@ export function TableArrival(props: ArrivalProps): ReactNode {
   }
 
   const failure = props.failure ?? error;
-  const status = upload ? <Note>{summary(review)}</Note> : <Sending fraction={fraction} />;
+  const arrived = isClaimed ? <Underway label="Loading" /> : <Note>{summary(review)}</Note>;
+  const status = upload ? arrived : <Sending fraction={fraction} />;
   return (
     <ArrivalCard
       {...props}
@@ -61,7 +63,9 @@ export function TableArrival(props: ArrivalProps): ReactNode {
       needsAttention={isBlocked}
       status={failure ? <Note>Not loaded</Note> : status}
     >
-      {upload && <UploadReview review={review} name={name} initialises />}
+      {upload && (review.inspection ?? !isClaimed) && (
+        <UploadReview review={review} name={name} initialises />
+      )}
     </ArrivalCard>
   );
 }

@@ -11,6 +11,7 @@ export interface StagedFile {
   upload?: Upload;
   error?: unknown;
   claim?: Claim;
+  isClaimed?: boolean;
 }
 
 /** Uploads `file`, afresh for each `attempt`. Unless it is claimed, it goes with the component. */
@@ -32,6 +33,7 @@ export function useStagedFile(file: File, attempt = 0): StagedFile {
     });
     const claim: Claim = (taker) => {
       claimant = taker;
+      update({ isClaimed: true });
       taker.signal?.addEventListener("abort", () => sending.abort());
       return stored;
     };

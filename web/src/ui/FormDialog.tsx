@@ -1,6 +1,7 @@
-import { Button, Group, Modal, type ModalProps, Stack } from "@mantine/core";
+import { Button, Group, type ModalProps, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useWrite } from "../api/useWrite";
+import { Dialog } from "./Dialog";
 import { ErrorState } from "./states";
 
 export interface FormDialogProps {
@@ -21,7 +22,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
   const { title, action, onSubmit, onClose, danger, disabled, size, children } = props;
   const write = useWrite(onSubmit, onClose);
   return (
-    <Modal opened title={title} onClose={onClose} size={size}>
+    <Dialog title={title} onClose={onClose} size={size}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -47,6 +48,6 @@ export function FormDialog(props: FormDialogProps): ReactNode {
           </Group>
         </Stack>
       </form>
-    </Modal>
+    </Dialog>
   );
 }

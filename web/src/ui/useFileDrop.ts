@@ -1,8 +1,10 @@
 import { type DragEvent, type HTMLAttributes, useState } from "react";
 import { refuse } from "../api/error";
-import { notifyError } from "../ui/notify";
+import { notifyError } from "./notify";
 
-const holdsFiles = (event: DragEvent): boolean => event.dataTransfer.types.includes("Files");
+/** Whether it brings files that no inner element has taken. */
+const holdsFiles = (event: DragEvent): boolean =>
+  event.dataTransfer.types.includes("Files") && !event.defaultPrevented;
 
 /**
  * Props that make an element take dropped files; it has `data-dropping` while they are over it.
