@@ -17,9 +17,12 @@ import { COLUMNS } from "./columns";
 import { filterOf, Filters } from "./filters";
 import { useGridAddress } from "./useGridAddress";
 
+/** A column's id, after a minus for descending. */
+const sortIn = (search: URLSearchParams): string => search.get("sort") ?? "name";
+
 interface HeadingProps {
   header: Header<DatasetSummary, unknown>;
-  onSort: (sort: string) => void;
+  onSort: (column: string) => void;
 }
 
 function Heading({ header, onSort }: HeadingProps): ReactNode {
@@ -34,10 +37,7 @@ function Heading({ header, onSort }: HeadingProps): ReactNode {
       aria-sort={order ? `${order}ending` : undefined}
     >
       {column.getCanSort() ? (
-        <UnstyledButton
-          fz="inherit"
-          onClick={() => onSort((order === "asc" ? "-" : "") + column.id)}
-        >
+        <UnstyledButton fz="inherit" onClick={() => onSort(column.id)}>
           {label} {order && <Arrow size={12} aria-hidden style={{ verticalAlign: -2 }} />}
         </UnstyledButton>
       ) : (
@@ -64,7 +64,7 @@ export function DatasetGrid({ datasets }: { datasets: DatasetSummary[] }): React
   const { search, set, clear } = useGridAddress();
   // The filter's text keeps up with typing, and the rows follow when there is time.
   const settled = useDeferredValue(search);
-  const sort = settled.get("sort") ?? "name";
+  const sort = sortIn(settled);
   const sorting = useMemo(
     () => [{ id: sort.replace(/^-/, ""), desc: sort.startsWith("-") }],
     [sort],
@@ -105,7 +105,11 @@ export function DatasetGrid({ datasets }: { datasets: DatasetSummary[] }): React
             <Table.Thead fz="xs" c="dimmed">
               <Table.Tr>
                 {table.getFlatHeaders().map((header) => (
-                  <Heading key={header.id} header={header} onSort={(by) => set("sort", by)} />
+                  <Heading
+                    key={header.id}
+                    header={header}
+                    onSort={(by) => set("sort", sortIn(search) === by ? `-${by}` : by)}
+                  />
                 ))}
               </Table.Tr>
             </Table.Thead>

@@ -139,7 +139,10 @@ export default function NewDatasetDialog({ place, onClose }: NewDatasetDialogPro
   const create = useWrite(
     (structure: Body<"datasets.create">["structure"]) =>
       answer(api.POST("/datasets", { body: { ...details, name, structure } })),
-    () => navigate(datasetAddress({ name, kind }, "data")),
+    async () => {
+      await navigate(datasetAddress({ name, kind }, "data"));
+      onClose();
+    },
   );
 
   const keepsPlaceholder = isPlaceholder(editing.structure);

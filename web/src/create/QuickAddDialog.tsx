@@ -96,7 +96,7 @@ export default function QuickAddDialog({ files, place, onClose }: QuickAddDialog
     const [only] = addresses;
     if (only && addresses.length === 1) {
       clear(only);
-      return navigate(only);
+      await navigate(only);
     }
     if (addresses.every(Boolean)) return onClose();
     arrivals.filter((_, index) => addresses[index]).forEach(remove);
