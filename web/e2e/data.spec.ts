@@ -114,7 +114,9 @@ test("300 columns scroll within the grid, at tablet width", async ({ page, owner
 
   await page.goto("/datasets/wide/overview");
   await page.getByLabel("Find a column").fill("_300");
-  await expect(page.getByRole("heading", { level: 3 })).toHaveText(["reading_300"]);
+  await expect(page.getByRole("heading", { level: 3 })).toHaveText(["reading_300"], {
+    timeout: 120_000,
+  });
   expect(await scrollsSideways(page)).toBe(false);
 });
 

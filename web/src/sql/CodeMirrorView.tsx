@@ -2,6 +2,7 @@ import {
   acceptCompletion,
   autocompletion,
   closeBrackets,
+  closeCompletion,
   insertBracket,
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
@@ -9,7 +10,13 @@ import { json } from "@codemirror/lang-json";
 import { python } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { Compartment, EditorState, type Extension } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers, placeholder as hint } from "@codemirror/view";
+import {
+  type Command,
+  EditorView,
+  keymap,
+  lineNumbers,
+  placeholder as hint,
+} from "@codemirror/view";
 import {
   type CSSProperties,
   type ReactNode,
@@ -46,7 +53,7 @@ const typingOverSelection = EditorView.domEventHandlers({
   },
 });
 
-function basics(onChange: (value: string) => void, onRun: () => boolean): Extension {
+function basics(onChange: (value: string) => void, onRun: Command): Extension {
   return [
     EditorView.cspNonce.of(styleNonce),
     EditorView.lineWrapping,
@@ -83,7 +90,8 @@ export default function CodeMirrorView(props: CodeEditorProps): ReactNode {
     // CodeMirror turns every line end into \n, which is no change of the person's.
     if (text !== value.replace(/\r\n?/g, "\n")) props.onChange?.(text);
   });
-  const run = useEffectEvent(() => {
+  const run = useEffectEvent((editor: EditorView) => {
+    closeCompletion(editor);
     props.onRun?.();
     return props.onRun !== undefined;
   });

@@ -14,12 +14,16 @@ const DRAWINGS: { value: Drawing; label: string }[] = [
   { value: "heatmap", label: "Heatmap" },
 ];
 
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 function RowsAt(props: { result: Result; place: Coordinates; cluster: Cluster }): ReactNode {
   const { result, place, cluster } = props;
   return (
     <Loaded query={useAnswerOver(result, rowsQuery(result, place, cluster))}>
       {({ rows }) => (
-        <Stack gap={4} ref={(element) => element?.scrollIntoView({ block: "nearest" })}>
+        <Stack gap={4} ref={bringIntoView}>
           <Text size="sm" fw={600}>
             {rows.length < cluster.rows && `The first ${rows.length} of `}
             {counted(cluster.rows, "row")} at this marker

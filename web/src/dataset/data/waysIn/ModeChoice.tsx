@@ -42,7 +42,7 @@ export function ModeChoice(props: ModeChoiceProps): ReactNode {
   const { dataset, newKey = [], stacked, value = usualMode(dataset), onChange } = props;
   const hasKey = newKey.length + (dataset.structure?.key.length ?? 0) > 0;
   return (
-    <Radio.Group label="Mode" value={value} onChange={(mode) => onChange(mode as Mode)}>
+    <Radio.Group label="Mode" value={value} onChange={onChange}>
       <SimpleGrid cols={stacked ? 1 : 3} spacing="xs" mt={6}>
         {meanings(dataset, hasKey).map(([mode, meaning]) => (
           <Radio
