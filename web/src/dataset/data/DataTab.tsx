@@ -1,8 +1,9 @@
 import { Alert, Button, Group, Stack, Text } from "@mantine/core";
-import { IconEye } from "@tabler/icons-react";
+import { IconEye, IconEyeOff } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { answer, api } from "../../api/client";
+import { hasCode } from "../../api/error";
 import type { Dataset } from "../../api/types";
 import { Empty, Loaded } from "../../ui/states";
 import { Explorer } from "./Explorer";
@@ -43,7 +44,13 @@ function Preview(props: { name: string; user: string; onEnd: () => void }): Reac
           </Button>
         </Group>
       </Alert>
-      <Loaded query={theirs}>{(dataset) => <Contents dataset={dataset} asUser={user} />}</Loaded>
+      {hasCode(theirs.error, "not_found") ? (
+        <Empty icon={IconEyeOff} title={`${user} does not see this dataset`}>
+          They have no role on it, or there is no such user.
+        </Empty>
+      ) : (
+        <Loaded query={theirs}>{(dataset) => <Contents dataset={dataset} asUser={user} />}</Loaded>
+      )}
     </Stack>
   );
 }

@@ -1,10 +1,11 @@
-import { Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { Button, Group, Stack, Text } from "@mantine/core";
 import { Dropzone } from "@mantine/dropzone";
 import { IconUpload } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Dataset, Upload } from "../../../api/types";
 import { discardUpload, uploadFile } from "../../../api/upload";
+import { Dialog } from "../../../ui/Dialog";
 import { ErrorState } from "../../../ui/states";
 import { Sending } from "../../../uploads/LoadStatus";
 import { LoadStep } from "./LoadStep";
@@ -76,8 +77,7 @@ export function UploadDialog(props: { dataset: Dataset; onClose: () => void }): 
     onClose();
   };
   return (
-    <Modal
-      opened
+    <Dialog
       title={`Upload to ${dataset.name}`}
       size={900}
       closeOnClickOutside={!uploads}
@@ -101,6 +101,6 @@ export function UploadDialog(props: { dataset: Dataset; onClose: () => void }): 
           </Group>
         </Stack>
       )}
-    </Modal>
+    </Dialog>
   );
 }

@@ -1,9 +1,10 @@
-import { Button, Group, Modal, NumberInput, Stack, Text, TextInput } from "@mantine/core";
+import { Button, Group, NumberInput, Stack, Text, TextInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { answer, api } from "../../../api/client";
 import type { Dataset, Schemas } from "../../../api/types";
 import type { Mode } from "../../../loading/choices";
 import { CopyButton } from "../../../ui/CopyButton";
+import { Dialog } from "../../../ui/Dialog";
 import { formatTime } from "../../../ui/format";
 import { FormDialog } from "../../../ui/FormDialog";
 import { ModeChoice } from "./ModeChoice";
@@ -27,7 +28,7 @@ function Address(props: { label: string; copyLabel: string; value: string }): Re
 
 export function MadeLink({ link, onClose }: { link: NewLink; onClose: () => void }): ReactNode {
   return (
-    <Modal opened title="The upload link is ready" size="lg" onClose={onClose}>
+    <Dialog title="The upload link is ready" size="lg" onClose={onClose}>
       <Stack>
         <Text size="sm">
           Copy it now, since it is shown only once. It works until {formatTime(link.expires_at)},
@@ -39,7 +40,7 @@ export function MadeLink({ link, onClose }: { link: NewLink; onClose: () => void
           <Button onClick={onClose}>Done</Button>
         </Group>
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }
 
