@@ -72,7 +72,11 @@ test("an admin looks after roles, users and groups, and it is logged", async ({ 
 test("a key is shown once, and works until it is revoked", async ({ page, owner, request }) => {
   await owner.load("orders", "id\n1\n");
   await owner.open(page, "/keys");
-  await page.getByRole("button", { name: "New key" }).click();
+  await page.getByRole("button", { name: "New key" }).press("Enter");
+  await expect(page.getByLabel("What it is for")).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("button", { name: "New key" })).toBeFocused();
+  await page.keyboard.press("Enter");
   await page.getByLabel("What it is for").fill("Nightly load");
   await page.getByRole("radio", { name: "Push" }).check();
   await choose(page, "Datasets", "orders");

@@ -129,6 +129,39 @@ test("300 columns are searched, moved and saved with their guesses", async ({ pa
   ]);
 });
 
+test("with no rows anything may change, but not from a stale page", async ({ page, owner }) => {
+  await owner.call("POST /datasets", { name: "orders", structure: ORDERS });
+  await owner.open(page, "/datasets/orders/schema");
+  await page.getByLabel("Alias of status").fill("Stale");
+  await owner.call("PATCH /datasets/orders/structure", { add: ["note=text"] });
+  await button(page, "Review and save").click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toBeVisible();
+  await button(page, "Cancel").click();
+  await button(page, "Discard").click();
+
+  await expect(page.getByLabel("Name of note")).toBeVisible();
+  await page.getByLabel("Name of id").fill("Status");
+  await expect(page.getByRole("alert")).toContainText("Another column is called status");
+  await page.getByLabel("Name of id").fill("order_id");
+  await button(page, "status is Nullable").click();
+  await button(page, "Remove customer").click();
+  await button(page, "Digits of amount").click();
+  await page.getByLabel("Decimal places").selectOption("4");
+  await expectAccessible(page);
+  await button(page, "Review and save").click();
+  await button(page, "Apply changes").click();
+  await expect(page.getByText("Saved as structure version 3.")).toBeVisible();
+  expect(await structureOf(owner, "orders")).toMatchObject({
+    columns: [
+      { name: "order_id" },
+      { name: "amount", type: "decimal(12,4)" },
+      { name: "status", required: true },
+      { name: "note" },
+    ],
+    key: ["order_id"],
+  });
+});
+
 test("an editor's JSON waits, and only what was read is approved", async ({ page, owner }) => {
   await addOrders(owner);
   const editor = await owner.addUser("editor", "editor");
@@ -138,10 +171,8 @@ test("an editor's JSON waits, and only what was read is approved", async ({ page
   });
   await editor.open(page, "/datasets/orders/schema");
   await page.getByText("JSON", { exact: true }).click();
-  await page.getByLabel("Structure as JSON").clear();
   await page.getByLabel("Structure as JSON").fill('{"columns": [{"name": "id"}]}');
   await expect(page.getByRole("alert")).toContainText("columns[0].type must be text");
-  await page.getByLabel("Structure as JSON").clear();
   await page.getByLabel("Structure as JSON").fill(JSON.stringify(withColumn("note")));
   await button(page, "Review and save").click();
   await button(page, "Send for approval").click();

@@ -110,9 +110,9 @@ test("a restricted viewer sees no hidden value, and no control", async ({ page, 
   await expectNothingHidden();
   await page.getByRole("dialog").getByLabel("Close").click();
 
-  await page.getByText("Sharing and Permissions").click();
+  await page.goto("/datasets/staff/sharing");
   await expect(page.getByText("You need the share permission")).toBeVisible();
-  await page.getByText("Data Access Policy").click();
+  await page.goto("/datasets/staff/policy");
   await expect(page.getByText("You need the restrict permission")).toBeVisible();
   await expectNothingHidden();
   await expectAccessible(page);

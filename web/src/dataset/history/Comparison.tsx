@@ -10,6 +10,7 @@ import { RowGrid, type Tone } from "../../rows/RowGrid";
 import { Sentences } from "../../structure/ProposalWords";
 import { formatCount } from "../../ui/format";
 import { Empty, Loaded } from "../../ui/states";
+import classes from "./Comparison.module.css";
 import type { Version } from "./VersionTable";
 
 type Change = Schemas["VersionsDiffAnswer"]["changes"][number];
@@ -25,7 +26,7 @@ interface Line {
 
 /** Past this, a changed cell is probably out of view among the others. */
 const MANY_COLUMNS = 10;
-const LABEL: Heading = { name: "(change)", alias: "Change", type: "text" };
+const LABEL: Heading = { name: "(change)", type: "" };
 
 function linesOf({ change, before, after, columns }: Change): Line[] {
   const [old, now] = [before, after] as [Line["values"], Line["values"]];
@@ -57,18 +58,23 @@ function ChangedRows({ changes, known }: { changes: Change[]; known: Heading[] }
           onChange={(event) => setNarrowed(event.currentTarget.checked)}
         />
       )}
-      <RowGrid
-        label="Changed rows"
-        maxHeight="50vh"
-        columns={[LABEL, ...columns]}
-        rows={lines.map(({ label, values }) => [label, ...columns.map(({ name }) => values[name])])}
-        rowTone={(row) => lines[row]?.rowTone}
-        cellTone={(row, position) => {
-          const changed = lines[row]?.changed;
-          const name = columns[position - 1]?.name ?? "";
-          return changed?.columns.includes(name) ? changed.tone : undefined;
-        }}
-      />
+      <div className={classes.unnumbered}>
+        <RowGrid
+          label="Changed rows"
+          maxHeight="50vh"
+          columns={[LABEL, ...columns]}
+          rows={lines.map(({ label, values }) => [
+            label,
+            ...columns.map(({ name }) => values[name]),
+          ])}
+          rowTone={(row) => lines[row]?.rowTone}
+          cellTone={(row, position) => {
+            const changed = lines[row]?.changed;
+            const name = columns[position - 1]?.name ?? "";
+            return changed?.columns.includes(name) ? changed.tone : undefined;
+          }}
+        />
+      </div>
     </>
   );
 }

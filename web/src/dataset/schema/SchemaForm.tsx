@@ -1,36 +1,14 @@
 import { Button, Group, Paper, Stack, Text } from "@mantine/core";
-import { type ReactNode, useEffect, useMemo, useState } from "react";
-import { useBlocker } from "react-router";
+import { type ReactNode, useMemo, useState } from "react";
+import { refreshAll } from "../../api/cache";
 import type { Dataset } from "../../api/types";
 import { draftOf, PLACEHOLDER, structureOf } from "../../structure/draft";
 import { StructureEditor } from "../../structure/StructureEditor";
 import { useStructureDraft } from "../../structure/useStructureDraft";
-import { ConfirmDialog } from "../../ui/ConfirmDialog";
+import { LeaveGuard } from "../../ui/LeaveGuard";
 import { Locked } from "../../ui/Permitted";
 import { SaveDialog } from "./SaveDialog";
 import classes from "./SchemaForm.module.css";
-
-/** While it is rendered, leaving the page must be confirmed. */
-function LeaveGuard(): ReactNode {
-  const blocker = useBlocker(true);
-  useEffect(() => {
-    const ask = (event: Event): void => event.preventDefault();
-    window.addEventListener("beforeunload", ask);
-    return () => window.removeEventListener("beforeunload", ask);
-  }, []);
-  if (blocker.state !== "blocked") return null;
-  return (
-    <ConfirmDialog
-      title="Leave without saving?"
-      action="Discard and leave"
-      danger
-      onSubmit={() => Promise.resolve(blocker.proceed())}
-      onClose={blocker.reset}
-    >
-      Your changes to the structure have not been saved.
-    </ConfirmDialog>
-  );
-}
 
 export function SchemaForm({ dataset }: { dataset: Dataset }): ReactNode {
   const [base, setBase] = useState({
@@ -49,6 +27,10 @@ export function SchemaForm({ dataset }: { dataset: Dataset }): ReactNode {
     editing.reset(structure);
   };
   if (isStale && !isEdited) startFrom(dataset);
+  const discard = (): void => {
+    editing.reset(base.structure);
+    void refreshAll();
+  };
 
   const fault = isStale
     ? "The structure has changed since you began. Discard your changes to see the new one."
@@ -66,14 +48,14 @@ export function SchemaForm({ dataset }: { dataset: Dataset }): ReactNode {
             <Text size="sm" flex={1} c={fault && "var(--mantine-color-error)"} lineClamp={2}>
               {fault ?? "You have unsaved changes."}
             </Text>
-            <Button variant="default" onClick={() => startFrom(dataset)}>
+            <Button variant="default" onClick={discard}>
               Discard
             </Button>
             <Locked reason={fault}>
               <Button onClick={() => setReviewing(true)}>Review and save</Button>
             </Locked>
           </Group>
-          <LeaveGuard />
+          <LeaveGuard>Your changes to the structure have not been saved.</LeaveGuard>
         </Paper>
       )}
       {reviewing && (
