@@ -169,11 +169,15 @@ test("an editor's JSON waits, and only what was read is approved", async ({ page
     ...ORDERS,
     columns: [...ORDERS.columns, { name, type: "text" }],
   });
+  const typeJson = async (text: string) => {
+    await page.getByLabel("Structure as JSON").press("ControlOrMeta+a");
+    await page.keyboard.insertText(text);
+  };
   await editor.open(page, "/datasets/orders/schema");
   await page.getByText("JSON", { exact: true }).click();
-  await page.getByLabel("Structure as JSON").fill('{"columns": [{"name": "id"}]}');
+  await typeJson('{"columns": [{"name": "id"}]}');
   await expect(page.getByRole("alert")).toContainText("columns[0].type must be text");
-  await page.getByLabel("Structure as JSON").fill(JSON.stringify(withColumn("note")));
+  await typeJson(JSON.stringify(withColumn("note")));
   await button(page, "Review and save").click();
   await button(page, "Send for approval").click();
   await expect(page.getByRole("article")).toContainText("Add the column note (text).");

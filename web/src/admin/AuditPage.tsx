@@ -1,4 +1,4 @@
-import { Badge, Button, Code, Group, Modal, Stack, Text, TextInput } from "@mantine/core";
+import { Badge, Button, Code, Group, Stack, Text, TextInput } from "@mantine/core";
 import { IconListSearch } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { Form, useSearchParams } from "react-router";
@@ -8,6 +8,7 @@ import { RowButton } from "../lists/cells";
 import { ListTable } from "../lists/ListTable";
 import { useDialog } from "../lists/useDialog";
 import { usePages } from "../lists/usePages";
+import { Dialog } from "../ui/Dialog";
 import { formatTime, sentenceCase } from "../ui/format";
 import { PageHeader } from "../ui/PageHeader";
 import { Empty, Loaded } from "../ui/states";
@@ -32,7 +33,7 @@ function outcomeBadge({ outcome }: Entry): ReactNode {
 function EntryDialog({ entry, onClose }: { entry: Entry; onClose: () => void }): ReactNode {
   const { actor, address, means, created_at, details } = entry;
   return (
-    <Modal opened title={entry.operation} size="lg" onClose={onClose}>
+    <Dialog title={entry.operation} size="lg" onClose={onClose}>
       <Stack gap="xs" style={{ overflowWrap: "anywhere" }}>
         <Text size="sm">
           By {actor || "nobody known"}
@@ -43,7 +44,7 @@ function EntryDialog({ entry, onClose }: { entry: Entry; onClose: () => void }):
           {JSON.stringify(details, null, 2)}
         </Code>
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }
 

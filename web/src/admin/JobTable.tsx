@@ -1,4 +1,4 @@
-import { Anchor, Badge, Modal, Progress, Text } from "@mantine/core";
+import { Anchor, Badge, Progress, Text } from "@mantine/core";
 import { type ComponentProps, type ReactNode, useEffect, useRef } from "react";
 import { Link } from "react-router";
 import { refreshAll } from "../api/cache";
@@ -12,6 +12,7 @@ import { ListTable } from "../lists/ListTable";
 import { useDialog } from "../lists/useDialog";
 import { BadRows } from "../loading/BadRows";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
+import { Dialog } from "../ui/Dialog";
 import { counted, formatCount } from "../ui/format";
 import { Prose } from "../ui/states";
 import { WriteButton } from "./WriteButton";
@@ -111,9 +112,9 @@ export function JobTable({ jobs, ofOneDataset, ...table }: JobTableProps): React
     const { id, error, author } = job;
     const mayEnd = me.permissions.includes("administer") || author.split(" (")[0] === me.name;
     const reasons = error && (
-      <Modal opened title="Why it failed" size="lg" onClose={close}>
+      <Dialog title="Why it failed" size="lg" onClose={close}>
         <BadRows error={new ApiError(error)} />
-      </Modal>
+      </Dialog>
     );
     return (
       <>

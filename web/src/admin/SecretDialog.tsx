@@ -1,6 +1,7 @@
-import { Button, Group, Modal, Stack, Text, TextInput } from "@mantine/core";
+import { Button, Group, Stack, Text, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { CopyButton } from "../ui/CopyButton";
+import { Dialog } from "../ui/Dialog";
 
 interface SecretDialogProps {
   title: string;
@@ -16,7 +17,7 @@ interface SecretDialogProps {
 export function SecretDialog(props: SecretDialogProps): ReactNode {
   const { title, label, secret, onClose, children } = props;
   return (
-    <Modal opened title={title} size="lg" closeOnClickOutside={false} onClose={onClose}>
+    <Dialog title={title} size="lg" closeOnClickOutside={false} onClose={onClose}>
       <Stack>
         <Text size="sm">{children}</Text>
         <TextInput
@@ -33,6 +34,6 @@ export function SecretDialog(props: SecretDialogProps): ReactNode {
           <Button onClick={onClose}>Done</Button>
         </Group>
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import classes from "./ListTable.module.css";
 
 const ROWS_AT_A_TIME = 100;
+const NUMBER_CELL = { ta: "right", pr: "xl" } as const;
 
 interface ListTableProps<Item> {
   /** What a screen reader calls it. */
@@ -24,7 +25,7 @@ export function ListTable<Item>(props: ListTableProps<Item>): ReactNode {
   const { label, items, keyOf, columns, numbers = [], actions, more } = props;
   const [most, setMost] = useState(ROWS_AT_A_TIME);
   const shown = more ? items : items.slice(0, most);
-  const classOf = (heading: string) => (numbers.includes(heading) ? classes.number : undefined);
+  const layoutOf = (heading: string) => numbers.includes(heading) && NUMBER_CELL;
   return (
     <div>
       <Table.ScrollContainer minWidth={480} type="native">
@@ -32,7 +33,7 @@ export function ListTable<Item>(props: ListTableProps<Item>): ReactNode {
           <Table.Thead className={classes.head}>
             <Table.Tr>
               {Object.keys(columns).map((heading) => (
-                <Table.Th key={heading} className={classOf(heading)}>
+                <Table.Th key={heading} {...layoutOf(heading)}>
                   {heading}
                 </Table.Th>
               ))}
@@ -47,7 +48,7 @@ export function ListTable<Item>(props: ListTableProps<Item>): ReactNode {
             {shown.map((item) => (
               <Table.Tr key={keyOf(item)}>
                 {Object.entries(columns).map(([heading, cell]) => (
-                  <Table.Td key={heading} className={classOf(heading)} maw={420}>
+                  <Table.Td key={heading} {...layoutOf(heading)} maw={420}>
                     {cell(item)}
                   </Table.Td>
                 ))}

@@ -73,10 +73,12 @@ export function ColumnTable({ editing, stored }: ColumnTableProps): ReactNode {
                 <Table.Th w={26}>
                   <VisuallyHidden>Order</VisuallyHidden>
                 </Table.Th>
-                <Table.Th px="sm">Name</Table.Th>
+                <Table.Th px="sm" w="22%">
+                  Name
+                </Table.Th>
                 <Table.Th px="sm">Alias</Table.Th>
                 <Table.Th px="sm">Description</Table.Th>
-                <Table.Th px="sm" w={250}>
+                <Table.Th px="sm" w={{ base: 205, md: 250 }}>
                   Type
                 </Table.Th>
                 <Table.Th px="sm" w={stored?.columns.some(({ guessed }) => guessed) ? 160 : 92}>

@@ -88,12 +88,12 @@ export function WaitingProposal({ proposal, held }: WaitingProposalProps): React
           <div>
             <Group gap="xs">
               <Text fw={600} style={{ overflowWrap: "anywhere" }}>
-                Proposal {number} for <DatasetLink name={name} tab="schema" />
+                <DatasetLink name={name} tab="schema" />
               </Text>
               <Badge color="yellow">Waiting for approval</Badge>
             </Group>
             <Aside>
-              By {author}, <Time at={proposal.proposed_at} />
+              Proposal {number}, by {author}, <Time at={proposal.proposed_at} />
             </Aside>
           </div>
           <Group gap="xs">

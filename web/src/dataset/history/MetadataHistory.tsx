@@ -1,5 +1,5 @@
 // The changes to what is said about a dataset and to its structure, which never touch its data.
-import { Badge, Group, Input, Modal, Stack, Text } from "@mantine/core";
+import { Badge, Group, Input, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { answer, api } from "../../api/client";
@@ -11,6 +11,7 @@ import { useDialog } from "../../lists/useDialog";
 import { Sentences } from "../../structure/ProposalWords";
 import { StructureView } from "../../structure/StructureView";
 import { Tags } from "../../ui/badges";
+import { Dialog } from "../../ui/Dialog";
 import { FormDialog } from "../../ui/FormDialog";
 import { sentenceCase } from "../../ui/format";
 import { notifyDone } from "../../ui/notify";
@@ -109,9 +110,9 @@ function EntryDialog(props: { dataset: Dataset; entry: Entry; onClose: () => voi
   const held = dataset.permissions;
   if (entry.isCurrent || !held.includes("describe") || (isStructure && !held.includes("propose"))) {
     return (
-      <Modal opened {...frame}>
+      <Dialog {...frame}>
         <Stack>{entry.preview}</Stack>
-      </Modal>
+      </Dialog>
     );
   }
   const restore = async (): Promise<void> => {

@@ -1,9 +1,9 @@
-import { Alert, Button, Code, Group, Stack } from "@mantine/core";
+import { Alert, Button, Code, Group, Stack, Text } from "@mantine/core";
 import { IconFiles, IconLock, IconPlus, IconShieldLock } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client";
 import type { Dataset } from "../../api/types";
-import { Aside, RowButton } from "../../lists/cells";
+import { RowButton } from "../../lists/cells";
 import { ListTable } from "../../lists/ListTable";
 import { Section } from "../../lists/Section";
 import { useDialog } from "../../lists/useDialog";
@@ -77,7 +77,7 @@ function Policies({ dataset, columns }: { dataset: Dataset; columns: string[] })
                 <Group gap="xs" justify="space-between">
                   <div>
                     {listSome(policy.later)}
-                    <Aside>Added later, so hidden until you show it.</Aside>
+                    <Text size="xs">Added later, so hidden until you show it.</Text>
                   </div>
                   <RowButton
                     onClick={() =>
@@ -132,7 +132,7 @@ export function PolicyTab({ dataset }: { dataset: Dataset }): ReactNode {
     return (
       <Empty title="Files take no policy" icon={IconFiles}>
         A policy limits rows and columns. To limit who sees these files, use Sharing and
-        Permissions.
+        permissions.
       </Empty>
     );
   }

@@ -31,7 +31,7 @@ function RowsAs({ name, user }: { name: string; user: string }): ReactNode {
   if (hasCode(query.error, "not_found")) {
     return (
       <Empty title={`${user} cannot see this dataset`} icon={IconEyeOff}>
-        A policy gives no access by itself. Give them a role under Sharing and Permissions.
+        A policy gives no access by itself. Give them a role under Sharing and permissions.
       </Empty>
     );
   }
