@@ -83,6 +83,7 @@ test("the grid shows status, rows, freshness and tags, and filters", async ({ pa
     /twice.*Failed/,
   ]);
   await expectAccessible(page);
+  await expect(grid(page).getByRole("button", { name: /^Actions/ })).toHaveCount(2);
   await page.getByRole("searchbox").pressSequentially("währ");
   await expect(names(page)).toHaveText(["fresh"]);
   await page.getByRole("combobox", { name: "Tag" }).click();

@@ -118,6 +118,23 @@ test("an upload goes on in the panel, and can be cancelled there", async ({ page
   expect((await owner.call("GET /datasets")).datasets).toMatchObject([{ name: "kept" }]);
 });
 
+test("Quick add never loads into a dataset that took its name meanwhile", async ({
+  page,
+  owner,
+}) => {
+  await owner.open(page, "/");
+  await dropFiles(page.getByRole("heading", { level: 1 }), { "counts.csv": "id\n1\n" });
+  await expect(page.getByLabel("Name for counts.csv")).toHaveValue("counts");
+  await owner.load("counts", "id\n9\n");
+  await button(page, "Create dataset").click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("Nothing was written");
+  await page.getByLabel("Name for counts.csv").fill("my_counts");
+  await button(page, "Try again").click();
+  await button(page, "Create dataset").click();
+  await expect(page).toHaveURL("/datasets/my_counts/data");
+  expect(await owner.rows("FROM counts, my_counts")).toEqual([[9, 1]]);
+});
+
 test("Add item checks the name, and goes on with the placeholder", async ({ page, owner }) => {
   await owner.call("POST /collections", { name: "Sales" });
   await owner.load("orders", "id\n1\n");

@@ -20,7 +20,7 @@ async function addExamples(owner: Person): Promise<void> {
     description: "Every order of a fictional coffee wholesaler.",
     tags: ["sales", "example"],
     collection,
-    structure: JSON.parse(exampleText("orders.structure.json")),
+    structure: { ...JSON.parse(exampleText("orders.structure.json")), refresh: "daily" },
   });
   await owner.load("orders", exampleText("orders.csv"));
   await owner.load("orders", exampleText("orders_update.csv"), { mode: "upsert" });
@@ -31,7 +31,7 @@ const server = await startServer();
 try {
   const owner = await Person.accept(server.setupLink, "owner");
   await addExamples(owner);
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, timezoneId: "UTC" });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 652 }, timezoneId: "UTC" });
   await owner.open(page, "/datasets/orders/overview");
   await page.getByText("shipped").first().waitFor();
   await page.waitForLoadState("networkidle");

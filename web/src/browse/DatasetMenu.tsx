@@ -4,7 +4,6 @@ import { IconDots, IconFolderShare, IconHistory, IconTrash, IconUsers } from "@t
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { api } from "../api/client";
-
 import type { DatasetSummary } from "../api/types";
 import { datasetAddress } from "../ui/addresses";
 import { ConfirmDialog } from "../ui/ConfirmDialog";

@@ -1,16 +1,16 @@
-import { Tabs } from "@mantine/core";
+import { Tabs, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Link, Navigate, useParams } from "react-router";
 import { hasCode } from "../api/error";
 import { useDataset } from "../api/queries";
 import type { Dataset } from "../api/types";
 import { NoSuchPage } from "../app/lost";
+import { Trail } from "../browse/Trail";
 import { HistoryTab } from "../dataset/history/HistoryTab";
 import { SharingTab } from "../dataset/sharing/SharingTab";
 import { datasetAddress } from "../ui/addresses";
 import { PageHeader } from "../ui/PageHeader";
 import { Loaded } from "../ui/states";
-import { Trail } from "../browse/Trail";
 import { CodeTab } from "./CodeTab";
 
 const TABS = [
@@ -30,7 +30,11 @@ function Asset({ dataset, path }: { dataset: Dataset; path: string }): ReactNode
       <PageHeader
         title={alias || name}
         above={<Trail to={collection_id} />}
-        description={version > 0 ? `Code · version ${version}` : "Code"}
+        badges={
+          <Text size="sm" c="dimmed" mt={3}>
+            {version > 0 ? `code · version ${version}` : "code"}
+          </Text>
+        }
       />
       <Tabs value={path} activateTabWithKeyboard={false}>
         <Tabs.List mb="md" aria-label="Code asset">

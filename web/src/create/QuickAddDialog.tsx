@@ -115,7 +115,7 @@ export default function QuickAddDialog({ files, place, onClose }: QuickAddDialog
     >
       {arrivals.length === 0 ? (
         <FileDropzone onFiles={add}>
-          CSV, Parquet, JSON and Excel files become datasets; .sql and .py files become code assets.
+          CSV, Parquet, JSON and Excel become datasets; SQL and Python, code assets.
         </FileDropzone>
       ) : (
         <Stack gap="sm">

@@ -4,7 +4,6 @@ import { useMap } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { answer, api } from "../api/client";
-import { refuse } from "../api/error";
 import { isUnderWay } from "../api/jobs";
 import type { Job } from "../api/types";
 import { sendFile } from "../api/upload";
@@ -53,24 +52,17 @@ export function UploadLinkPage(): ReactNode {
   }
   const { dataset, expires_at, bytes_left, loads } = link.data;
 
-  // A browser may not show a refusal that comes while it is still sending, so size is tried here.
-  async function send(file: File, room: number): Promise<Job> {
-    if (file.size > room) {
-      const message = `This link takes only ${formatBytes(room)} more. Nothing was written.`;
-      throw refuse("too_large", message, "Ask for a link with a higher limit.");
-    }
+  function send(file: File): Promise<Job> {
     const route = `/upload-links/${encodeURIComponent(token)}`;
     const onProgress = (fraction: number): unknown => files.set(file, { fraction });
     return sendFile("PUT", route, { file_name: file.name }, file, { onProgress });
   }
 
   async function sendInTurn(chosen: File[]): Promise<void> {
-    let room = Number(bytes_left);
     for (const file of chosen) files.set(file, { fraction: 0 });
     for (const file of chosen) {
       try {
-        files.set(file, { fraction: 1, job: await send(file, room) });
-        room -= file.size;
+        files.set(file, { fraction: 1, job: await send(file) });
         await link.refetch();
       } catch (error) {
         files.set(file, { fraction: 0, error });
