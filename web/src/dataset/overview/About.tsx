@@ -8,6 +8,8 @@ import { Tags } from "../../ui/badges";
 import { ErrorState } from "../../ui/states";
 import { Fact, Facts, Panel } from "./Panel";
 
+const KINDS = { delta: "Table (delta)", object: "Files (object)", code: "Code" };
+
 const NONE = (
   <Text span inherit c="dimmed">
     None
@@ -90,7 +92,7 @@ export function About({ dataset }: { dataset: Dataset }): ReactNode {
     <Panel title="About" action={edit}>
       <Facts>
         <Fact label="Name">{name}</Fact>
-        <Fact label="Kind">{kind === "object" ? "Files (object)" : "Table (delta)"}</Fact>
+        <Fact label="Kind">{KINDS[kind]}</Fact>
         <Fact label="Alias">{alias || NONE}</Fact>
         <Fact label="Description">{description || NONE}</Fact>
         <Fact label="Tags">{tags.length > 0 ? <Tags tags={tags} /> : NONE}</Fact>
