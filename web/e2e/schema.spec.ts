@@ -112,6 +112,9 @@ test("300 columns are searched, moved and saved with their guesses", async ({ pa
   await expectAccessible(page);
   await button(page, "Move c299").press("Home");
   await expect(button(page, "Move c299")).toBeFocused();
+  await page.keyboard.press("End");
+  await expect(page.locator(":focus")).toBeInViewport();
+  await page.keyboard.press("Home");
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(1366);
 
   await page.getByText("Version History").click();

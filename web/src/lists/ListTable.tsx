@@ -48,7 +48,7 @@ export function ListTable<Item>(props: ListTableProps<Item>): ReactNode {
             {shown.map((item) => (
               <Table.Tr key={keyOf(item)}>
                 {Object.entries(columns).map(([heading, cell]) => (
-                  <Table.Td key={heading} {...layoutOf(heading)} maw={420}>
+                  <Table.Td key={heading} {...layoutOf(heading)} maw="min(420px, 25vw)">
                     {cell(item)}
                   </Table.Td>
                 ))}

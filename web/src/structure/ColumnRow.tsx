@@ -1,5 +1,3 @@
-import { useSortable } from "@dnd-kit/sortable";
-import { CSS } from "@dnd-kit/utilities";
 import {
   ActionIcon,
   Anchor,
@@ -11,11 +9,12 @@ import {
   TextInput,
   Tooltip,
 } from "@mantine/core";
-import { IconGripVertical, IconKey, IconLock, IconTrash } from "@tabler/icons-react";
-import { type KeyboardEvent, memo, type ReactNode, useId } from "react";
+import { IconKey, IconLock, IconTrash } from "@tabler/icons-react";
+import { memo, type ReactNode, useId } from "react";
 import { Locked } from "../ui/Permitted";
 import { type Column, type DraftColumn, withColumnChanged } from "./draft";
 import { allowedTypes, NAME_LOCK, REQUIRED_LOCK } from "./locks";
+import { MovableRow } from "./MovableRow";
 import classes from "./structure.module.css";
 import { TypePicker } from "./TypePicker";
 import { TypeSettings } from "./TypeSettings";
@@ -33,13 +32,6 @@ interface ColumnRowProps {
   onMove: (id: string, steps: number) => void;
 }
 
-const STEPS: Partial<Record<string, number>> = {
-  ArrowUp: -1,
-  ArrowDown: 1,
-  Home: -Infinity,
-  End: Infinity,
-};
-
 const GUESS = "The type was inferred, and gives way to later files. Press to confirm it.";
 
 function focusIfEmpty(input: HTMLInputElement | null): void {
@@ -49,7 +41,6 @@ function focusIfEmpty(input: HTMLInputElement | null): void {
 export const ColumnRow = memo(function ColumnRow(props: ColumnRowProps): ReactNode {
   const { column, stored, hasRows, inKey, removalLock, fault, change, onMove } = props;
   const { id, name } = column;
-  const { setNodeRef, listeners, transform, transition, isDragging } = useSortable({ id });
   const faultId = useId();
   const called = name || "the new column";
   const nulls = column.required ? "NOT NULL" : "Nullable";
@@ -60,34 +51,10 @@ export const ColumnRow = memo(function ColumnRow(props: ColumnRowProps): ReactNo
   };
   const remove = (): void =>
     change((draft) => ({ ...draft, columns: draft.columns.filter((other) => other.id !== id) }));
-  const moveByKey = (event: KeyboardEvent): void => {
-    const steps = STEPS[event.key];
-    if (!steps) return;
-    event.preventDefault();
-    onMove(id, steps);
-  };
   const shownFault = name ? fault : undefined;
   return (
     <>
-      <Table.Tr
-        ref={setNodeRef}
-        data-dragging={isDragging || undefined}
-        style={{ transform: CSS.Translate.toString(transform), transition }}
-      >
-        <Table.Td>
-          <ActionIcon
-            size="sm"
-            display="flex"
-            className={classes.handle}
-            aria-label={`Move ${called}`}
-            aria-keyshortcuts={Object.keys(STEPS).join(" ")}
-            title="Drag, or use the arrow keys, Home and End"
-            {...listeners}
-            onKeyDown={moveByKey}
-          >
-            <IconGripVertical size={15} />
-          </ActionIcon>
-        </Table.Td>
+      <MovableRow id={id} called={called} onMove={onMove}>
         <Table.Td>
           <Tooltip label={NAME_LOCK} disabled={!stored} position="top-start">
             <TextInput
@@ -182,7 +149,7 @@ export const ColumnRow = memo(function ColumnRow(props: ColumnRowProps): ReactNo
             </ActionIcon>
           </Locked>
         </Table.Td>
-      </Table.Tr>
+      </MovableRow>
       {shownFault && (
         <Table.Tr>
           <Table.Td />

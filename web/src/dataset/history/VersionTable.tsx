@@ -112,7 +112,7 @@ export function VersionTable(props: VersionTableProps): ReactNode {
           Version: ({ version, names, expired }) => (
             <Group gap={6}>
               <b>{version}</b>
-              {version === latest && <Badge>Latest</Badge>}
+              {version === latest && <Badge miw="max-content">Latest</Badge>}
               {expired && <Badge color="gray">Expired</Badge>}
               {names.map((name) => (
                 <Badge key={name} variant="default" leftSection={<IconTag size={12} aria-hidden />}>
