@@ -13,3 +13,14 @@ export function datasetAddress(
 export function collectionAddress(id?: string): string {
   return id ? `/collections/${id}` : "/";
 }
+
+/** The page of anything that has a name. Entities and links open in the ontology's editor. */
+export function addressOf({ name, kind }: { name: string; kind: string }): string {
+  if (kind === "view" || kind === "metric") return `/${kind}s/${name}`;
+  if (kind === "entity" || kind === "link") return `/ontology?${kind}=${name}`;
+  return datasetAddress({ name, kind: kind === "code" ? kind : "delta" });
+}
+
+export function lineageAddress(name: string): string {
+  return `/lineage/${name}`;
+}

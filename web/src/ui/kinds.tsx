@@ -1,0 +1,37 @@
+// How each kind of named thing looks, wherever kinds are mixed.
+import {
+  type Icon,
+  IconArrowsSplit2,
+  IconChartBar,
+  IconCode,
+  IconCube,
+  IconEye,
+  IconFile,
+  IconFiles,
+  IconLink,
+  IconTable,
+} from "@tabler/icons-react";
+import type { ReactNode } from "react";
+import { sentenceCase } from "./format";
+
+const ICONS: Record<string, Icon> = {
+  derived: IconArrowsSplit2,
+  object: IconFiles,
+  code: IconCode,
+  view: IconEye,
+  metric: IconChartBar,
+  entity: IconCube,
+  link: IconLink,
+  file: IconFile,
+};
+
+const LABELS: Record<string, string> = { derived: "Derived dataset", object: "Object dataset" };
+
+export function kindLabel(kind: string): string {
+  return LABELS[kind] ?? sentenceCase(kind);
+}
+
+export function KindIcon({ kind, size = 16 }: { kind: string; size?: number }): ReactNode {
+  const Picture = ICONS[kind] ?? IconTable;
+  return <Picture size={size} stroke={1.6} style={{ flex: "none" }} aria-hidden />;
+}
