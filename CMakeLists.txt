@@ -79,7 +79,8 @@ varve_layer(access varve_catalog varve_engine sodium)
 varve_layer(query varve_access)
 varve_layer(jobs varve_access varve_formats varve_storage)
 varve_layer(datasets varve_query varve_jobs varve_delta)
-varve_layer(operations varve_datasets)
+varve_layer(models varve_datasets)
+varve_layer(operations varve_models)
 varve_layer(http varve_operations crypto curl prometheus-cpp-core sodium ssl z)
 varve_layer(cli varve_http)
 target_compile_definitions(varve_http PUBLIC VARVE_VERSION="${PROJECT_VERSION}")
@@ -89,7 +90,7 @@ set_source_files_properties(src/http/web_bundle.cc PROPERTIES SKIP_PRECOMPILE_HE
                             OBJECT_DEPENDS "${CMAKE_BINARY_DIR}/../web/app.bundle")
 
 # No row passes through these, so their time to compile matters more than their speed.
-foreach(layer access catalog cli http jobs operations)
+foreach(layer access catalog cli http jobs models operations)
   target_compile_options(varve_${layer} PRIVATE -O1)
   set_property(TARGET varve_${layer} PROPERTY PRECOMPILE_HEADERS_REUSE_FROM precompiled_for_glue)
 endforeach()

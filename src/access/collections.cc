@@ -68,10 +68,18 @@ std::optional<Collection> Tree::Find(std::string_view id_or_path) const {
   if (id_or_path.empty()) return Collection();
   if (const auto found = collections_.find(std::string(id_or_path)); found != collections_.end())
     return found->second;
+  // A folder that is shared by itself shows at the top, where another may have its name.
+  std::vector<std::string> ids;
   for (const auto& [id, collection] : collections_) {
-    if (EqualIgnoringCase(PathOf(id), id_or_path)) return collection;
+    if (EqualIgnoringCase(PathOf(id), id_or_path)) ids.push_back(id);
   }
-  return std::nullopt;
+  if (ids.empty()) return std::nullopt;
+  if (ids.size() == 1) return collections_.at(ids.front());
+  throw Refusal(
+      "conflict", fmt::format("You see several collections called {}.", Shorten(id_or_path)),
+      fmt::format(
+          "Give the id of the one that you mean: {}. `varve collections` shows who made each.",
+          ListSome(ids)));
 }
 
 Collection Tree::Require(std::string_view id_or_path) const {

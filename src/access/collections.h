@@ -43,14 +43,15 @@ class Tree {
   // "Sales/2025". Empty for the top, and for what they do not see.
   std::string PathOf(const std::string& id) const;
 
-  // By id, or by path in any case. "" and "/" give the top, whose id is empty.
-  std::optional<Collection> Find(std::string_view id_or_path) const;
-
-  // Refuses with `not_found`, and with `forbidden` unless they hold the permission there.
+  // By id, or by path in any case. "" and "/" give the top, whose id is empty. Refuses with
+  // `not_found`, with `conflict` a path that two have, and with `forbidden` unless they hold the
+  // permission there.
   Collection Require(std::string_view id_or_path) const;
   Collection Require(std::string_view id_or_path, Permission permission) const;
 
  private:
+  std::optional<Collection> Find(std::string_view id_or_path) const;
+
   const Principal& principal_;
   std::map<std::string, Collection> collections_;
 };

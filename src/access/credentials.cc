@@ -55,8 +55,16 @@ std::string CsrfTokenOf(std::string_view session_secret) {
   return HashSecret("csrf:" + std::string(session_secret));
 }
 
-void Revoke(Catalog& catalog, const std::string& id) {
-  catalog.Run("DELETE FROM credentials WHERE id = $1", {id});
+std::vector<std::string> Revoke(Catalog& catalog, const std::string& id) {
+  std::vector<std::string> ids;
+  for (const catalog::Row& row : catalog.Run(
+           "WITH RECURSIVE family (id) AS (SELECT $1 UNION SELECT credentials.id FROM credentials "
+           "JOIN family ON parent_id = family.id) DELETE FROM credentials WHERE id IN (SELECT id "
+           "FROM family) RETURNING id",
+           {id})) {
+    ids.push_back(row.Text(0));
+  }
+  return ids;
 }
 
 void RevokeAll(Catalog& catalog, const std::string& user_id, Means means,

@@ -26,6 +26,7 @@ struct Credential {
   std::optional<Instant> last_used_at;
   int64_t bytes_left = 0;  // Of an upload link.
   std::string mode;        // Of an upload link's loads.
+  std::string parent_id;   // The key that made it, with which it ends.
 
   void Fields(this auto& self, auto&& field) {
     field(self.id, {"id"});
@@ -39,6 +40,7 @@ struct Credential {
     field(self.last_used_at, {"last_used_at"});
     field(self.bytes_left, {"bytes_left"});
     field(self.mode, {"mode"});
+    field(self.parent_id, {"parent_id"});
   }
 
   bool IsKey() const {
@@ -63,7 +65,9 @@ Principal SessionHolder(catalog::Catalog& catalog, std::string_view secret, Inst
 // What a page must send beside the session's cookie. Another site cannot work it out.
 std::string CsrfTokenOf(std::string_view session_secret);
 
-void Revoke(catalog::Catalog& catalog, const std::string& id);
+// With all that it made. Gives their ids.
+std::vector<std::string> Revoke(catalog::Catalog& catalog, const std::string& id);
+
 void RevokeAll(catalog::Catalog& catalog, const std::string& user_id, Means means,
                const std::string& except_id = "");
 

@@ -60,6 +60,10 @@ void GrantToCreator(Catalog& catalog, const Principal& creator, const std::strin
 }
 
 std::map<std::string, Permissions> GrantedTo(Catalog& catalog, const std::string& holder_id) {
+  // An owner of the workspace needs no other grant, and may have very many.
+  static const std::string owns =
+      fmt::format("SELECT 1 FROM grants WHERE {} AND place_id = '' AND role = $2", kHeldByUser);
+  if (!catalog.Run(owns, {holder_id, kOwnerRole}).empty()) return {{"", Permissions::All()}};
   static const std::string sql = fmt::format(
       "WITH RECURSIVE reach (place, role) AS (SELECT place_id, role FROM grants WHERE {} "
       "UNION SELECT id, role FROM collections JOIN reach ON parent_id = place WHERE place <> '') "

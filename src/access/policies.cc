@@ -11,13 +11,12 @@
 namespace varve::access {
 namespace {
 
-std::vector<Policy> Applying(Catalog& catalog, const Principal& principal,
-                             const catalog::Entry& entry) {
-  if (principal.Is(Means::kFolder)) return {};
-  // They are read afresh, since one may have been made while the request was on its way.
-  static const std::string rest =
-      fmt::format("WHERE {} AND dataset_id = $2 ORDER BY id", kHeldByUser);
-  return catalog::Select<Policy>(catalog, rest, {principal.identity.user_id, entry.id});
+std::vector<Policy> Applying(const Principal& principal, const catalog::Entry& entry) {
+  std::vector<Policy> policies;
+  if (!principal.under_policy.contains(entry.id)) return policies;
+  std::ranges::copy_if(*principal.policies, std::back_inserter(policies),
+                       [&](const Policy& policy) { return policy.dataset_id == entry.id; });
+  return policies;
 }
 
 engine::Parameters ParametersOf(const Principal& principal) {
@@ -33,7 +32,9 @@ std::optional<Policy> FindPolicy(Catalog& catalog, const std::string& dataset_id
                                     {dataset_id, holder_id});
 }
 
-Rules Checked(const Rules& rules, const Columns& columns) {
+}  // namespace
+
+Rules Checked(const Rules& rules, const Columns& columns, engine::Runner& runner) {
   const auto exact = [&](std::string_view label, std::string_view flag) {
     return columns[RequireColumn(columns, label, flag)].name;
   };
@@ -43,7 +44,7 @@ Rules Checked(const Rules& rules, const Columns& columns) {
     if (!std::ranges::contains(checked.hide, name)) checked.hide.push_back(std::move(name));
   }
   for (const auto& [label, mask] : rules.mask) checked.mask[exact(label, "--mask")] = mask;
-  if (!checked.filter.empty()) engine::CheckFilter(checked.filter, columns);
+  if (!checked.filter.empty()) engine::CheckFilter(checked.filter, columns, runner);
   if (!checked.Any()) {
     throw UsageError("That policy withholds nothing.", "Give --hide, --mask or --filter.");
   }
@@ -52,8 +53,6 @@ Rules Checked(const Rules& rules, const Columns& columns) {
   }
   return checked;
 }
-
-}  // namespace
 
 std::vector<std::string> Policy::Hidden(std::span<const Column> columns) const {
   if (!rules.LimitsColumns()) return {};
@@ -70,8 +69,7 @@ std::vector<Policy> PoliciesOn(Catalog& catalog, const std::string& dataset_id) 
 
 Policy SetPolicy(Catalog& catalog, const std::string& dataset_id, const std::string& holder_id,
                  const Rules& rules, const Columns& columns) {
-  Policy policy{holder_id + "." + dataset_id, dataset_id, holder_id, Checked(rules, columns),
-                NamesOf(columns)};
+  Policy policy{holder_id + "." + dataset_id, dataset_id, holder_id, rules, NamesOf(columns)};
   catalog.Transact([&] {
     if (!FindFact(catalog, catalog::Fact::kHashKey))
       SetFact(catalog, catalog::Fact::kHashKey, NewSecret());
@@ -111,12 +109,13 @@ bool RemovePolicy(Catalog& catalog, const std::string& dataset_id, const std::st
               .empty();
 }
 
-void CheckFiltersFit(Catalog& catalog, const catalog::Entry& entry, const Columns& columns) {
+void CheckFiltersFit(Catalog& catalog, const catalog::Entry& entry, const Columns& columns,
+                     engine::Runner& runner) {
   for (const Policy& policy : PoliciesOn(catalog, entry.id)) {
     try {
-      if (!policy.rules.filter.empty()) engine::CheckFilter(policy.rules.filter, columns);
+      if (!policy.rules.filter.empty()) engine::CheckFilter(policy.rules.filter, columns, runner);
     } catch (const Error& error) {
-      if (error.blame == Blame::kMachine) throw;
+      if (error.blame == Blame::kMachine || error.code == "overloaded") throw;
       throw Refusal("change_refused",
                     fmt::format("{} cannot change in that way: a data policy's filter would no "
                                 "longer fit its columns.",
@@ -141,10 +140,12 @@ void NarrowPolicies(Catalog& catalog, const catalog::Entry& entry, const Columns
 std::optional<engine::Restriction> RestrictionOn(Catalog& catalog, const Principal& principal,
                                                  const catalog::Entry& entry,
                                                  std::span<const Column> columns) {
-  const std::vector<Policy> policies = Applying(catalog, principal, entry);
+  const std::vector<Policy> policies = Applying(principal, entry);
   if (policies.empty()) return std::nullopt;
-  engine::Restriction restriction{.hash_key = FindFact(catalog, catalog::Fact::kHashKey).value(),
-                                  .asker = ParametersOf(principal)};
+  // With one key for all, anyone could hash their guesses in a dataset of their own.
+  engine::Restriction restriction{
+      .hash_key = HashSecret(FindFact(catalog, catalog::Fact::kHashKey).value() + entry.id),
+      .asker = ParametersOf(principal)};
   std::set<std::string> hidden;
   for (const Policy& policy : policies) {
     for (std::string& name : policy.Hidden(columns)) hidden.insert(std::move(name));
@@ -172,9 +173,8 @@ std::optional<engine::Restriction> RestrictionOn(Catalog& catalog, const Princip
   return restriction;
 }
 
-std::string PolicyFingerprint(Catalog& catalog, const Principal& principal,
-                              const catalog::Entry& entry) {
-  const std::vector<Policy> policies = Applying(catalog, principal, entry);
+std::string PolicyFingerprint(const Principal& principal, const catalog::Entry& entry) {
+  const std::vector<Policy> policies = Applying(principal, entry);
   if (policies.empty()) return "";
   const bool personal = std::ranges::any_of(
       policies, [](const Policy& policy) { return policy.rules.filter.contains('$'); });

@@ -8,7 +8,7 @@
 
 #include "access/principal.h"
 #include "catalog/names.h"
-#include "engine/select.h"
+#include "engine/runner.h"
 
 namespace varve::access {
 
@@ -56,9 +56,12 @@ struct Policy {
 
 std::vector<Policy> PoliciesOn(catalog::Catalog& catalog, const std::string& dataset_id);
 
+// With each column's exact name. Refuses rules that name no column of `columns`, a filter that is
+// no condition on them, and rules that would leave no column.
+Rules Checked(const Rules& rules, const Columns& columns, engine::Runner& runner);
+
 // Replaces the holder's rules; columns that were hidden for having come later stay so, unless the
-// rules name them. Refuses rules that name no column of `columns`, a filter that is no condition
-// on them, and rules that would leave no column.
+// rules name them. `rules` are as Checked gives them.
 Policy SetPolicy(catalog::Catalog& catalog, const std::string& dataset_id,
                  const std::string& holder_id, const Rules& rules, const Columns& columns);
 
@@ -72,8 +75,8 @@ bool RemovePolicy(catalog::Catalog& catalog, const std::string& dataset_id,
                   const std::string& holder_id);
 
 // Refuses with `change_refused` columns on which a policy's filter would not bind.
-void CheckFiltersFit(catalog::Catalog& catalog, const catalog::Entry& entry,
-                     const Columns& columns);
+void CheckFiltersFit(catalog::Catalog& catalog, const catalog::Entry& entry, const Columns& columns,
+                     engine::Runner& runner);
 
 // Called before columns are dropped, so that a later one of the same name counts as later.
 void NarrowPolicies(catalog::Catalog& catalog, const catalog::Entry& entry,
@@ -88,7 +91,6 @@ std::optional<engine::Restriction> RestrictionOn(catalog::Catalog& catalog,
                                                  std::span<const Column> columns);
 
 // Equal for those who are kept from the same things, and empty if no policy applies.
-std::string PolicyFingerprint(catalog::Catalog& catalog, const Principal& principal,
-                              const catalog::Entry& entry);
+std::string PolicyFingerprint(const Principal& principal, const catalog::Entry& entry);
 
 }  // namespace varve::access

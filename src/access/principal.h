@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <vector>
@@ -41,6 +42,8 @@ struct Identity {
   }
 };
 
+struct Policy;
+
 // As it is made, it is nobody. access/rights.h says what one may do.
 struct Principal {
   std::string name;  // As history shows it.
@@ -53,7 +56,9 @@ struct Principal {
   // By the id of a dataset or collection, or by "" for the workspace. A collection has what it
   // inherits from those above it.
   std::map<std::string, Permissions> granted;
-  std::set<std::string> under_policy;  // Ids of datasets.
+  std::shared_ptr<const std::vector<Policy>> policies;  // All that apply to them.
+  std::set<std::string> under_policy;                   // Ids of datasets.
+  std::set<std::string> barred;  // Ids of the derived datasets that are built on those.
 
   bool Is(Means means) const { return identity.means == means; }
 

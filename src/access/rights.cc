@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include "access/grants.h"
+#include "access/policies.h"
 #include "access/users.h"
 #include "base/text.h"
+#include "catalog/dependencies.h"
+#include "catalog/records.h"
 
 namespace varve::access {
 namespace {
@@ -23,6 +26,14 @@ Permissions GrantedAt(const Principal& principal, const std::string& place_id) {
   return found == principal.granted.end() ? Permissions() : found->second;
 }
 
+Permissions GrantedOn(const Principal& principal, const catalog::Entry& entry) {
+  const Permissions own =
+      GrantedAt(principal, entry.parent_id.empty() ? entry.id : entry.parent_id);
+  const Permissions everywhere = GrantedAt(principal, "");
+  if (entry.is_private && !everywhere.Has(kAdminister)) return own;
+  return own | everywhere | GrantedAt(principal, entry.collection_id);
+}
+
 Error Forbidden(const Principal& principal, Permission permission, std::string_view place) {
   const std::string message =
       fmt::format("That needs the permission `{}` on {}.", Spelling(permission), place);
@@ -39,10 +50,7 @@ Error UnderPolicy(const catalog::Entry& entry, std::string_view task) {
       "Ask someone who reads all of it, or ask an admin to lift the policy.");
 }
 
-}  // namespace
-
-Principal PrincipalOf(Catalog& catalog, const Identity& identity) {
-  if (identity.means == Means::kFolder) return FolderOwner();
+Principal ReadPrincipal(Catalog& catalog, const Identity& identity) {
   std::optional<User> user = FindUserById(catalog, identity.user_id);
   if (!user || user->disabled) throw Unauthenticated("This account has been disabled.");
   Principal principal{.name = user->name,
@@ -54,11 +62,25 @@ Principal PrincipalOf(Catalog& catalog, const Identity& identity) {
   if (principal.Is(Means::kUploadLink)) principal.name += " (upload link)";
   for (Group& group : GroupsOf(catalog, user->id))
     principal.groups.push_back(std::move(group.name));
-  static const std::string policies =
-      fmt::format("SELECT dataset_id FROM policies WHERE {}", kHeldByUser);
-  for (const catalog::Row& row : catalog.Run(policies, {user->id})) {
-    principal.under_policy.insert(row.Text(0));
+  static const std::string held = fmt::format("WHERE {} ORDER BY id", kHeldByUser);
+  principal.policies =
+      std::make_shared<std::vector<Policy>>(catalog::Select<Policy>(catalog, held, {user->id}));
+  for (const Policy& policy : *principal.policies) {
+    if (!principal.under_policy.insert(policy.dataset_id).second) continue;
+    for (const auto& [id, is_derived] : catalog::BuiltOn(catalog, policy.dataset_id)) {
+      if (is_derived) principal.barred.insert(id);
+    }
   }
+  return principal;
+}
+
+}  // namespace
+
+Principal PrincipalOf(Catalog& catalog, const Identity& identity) {
+  if (identity.means == Means::kFolder) return FolderOwner();
+  // All at one moment, or a change between two reads could leave a grant without its policy.
+  Principal principal;
+  catalog.ReadTogether([&] { principal = ReadPrincipal(catalog, identity); });
   return principal;
 }
 
@@ -76,9 +98,10 @@ Permissions HeldOn(const Principal& principal, const catalog::Entry& entry) {
   if (principal.OnlyPushes() && !std::ranges::contains(principal.identity.dataset_ids, entry.id)) {
     return {};
   }
-  Permissions held = GrantedAt(principal, "") | GrantedAt(principal, entry.collection_id) |
-                     GrantedAt(principal, entry.id);
-  if (principal.under_policy.contains(entry.id)) {
+  const std::string& id = entry.parent_id.empty() ? entry.id : entry.parent_id;
+  if (principal.barred.contains(id)) return {};
+  Permissions held = GrantedOn(principal, entry);
+  if (principal.under_policy.contains(id)) {
     held = held & (IsAdmin(principal) ? Permissions{kRead, kShare, kRestrict} : Permissions{kRead});
   }
   return held & Ceiling(principal);
@@ -106,6 +129,13 @@ std::vector<catalog::Entry> EntriesFor(Catalog& catalog, const Principal& princi
 catalog::Entry RequireSeen(Catalog& catalog, const Principal& principal, std::string_view name) {
   std::optional<catalog::Entry> entry = catalog::FindByName(catalog, name);
   if (entry && Sees(principal, *entry)) return std::move(*entry);
+  if (entry && principal.barred.contains(entry->id) && GrantedOn(principal, *entry).Any() &&
+      !principal.OnlyPushes()) {
+    throw Refusal(
+        "under_policy",
+        fmt::format("{} is derived from data of which a policy limits what you see.", name),
+        "Ask its query as a view instead, which runs with your own rights.");
+  }
   std::vector<std::string> names;
   for (const catalog::Entry& other : EntriesFor(catalog, principal, catalog::State::kLive, kRead)) {
     names.push_back(other.name.ToString());

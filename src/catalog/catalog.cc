@@ -36,6 +36,18 @@ void Catalog::Transact(const std::function<void()>& work) {
   in_transaction_ = false;
 }
 
+void Catalog::ReadTogether(const std::function<void()>& work) {
+  if (in_transaction_) return work();
+  Run("BEGIN");
+  try {
+    work();
+  } catch (...) {
+    Run("ROLLBACK");
+    throw;
+  }
+  Run("COMMIT");
+}
+
 Catalog::Connect SqliteFile(std::filesystem::path file) {
   return [file = std::move(file)](bool create) {
     return create || std::filesystem::exists(file) ? OpenSqlite(file) : nullptr;

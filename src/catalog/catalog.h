@@ -27,6 +27,9 @@ class Catalog {
   // A call inside another joins its transaction.
   void Transact(const std::function<void()>& work);
 
+  // `work` only reads, and sees the catalog as it was at one moment. It waits for no writer.
+  void ReadTogether(const std::function<void()>& work);
+
  private:
   Connect connect_;
   std::unique_ptr<Database> database_;

@@ -69,6 +69,17 @@ std::optional<CachedCommit> NewestMarked(Catalog& catalog, const std::string& da
                       {dataset_id, mark.kind, mark.value});
 }
 
+std::map<std::string, CachedCommit> NewestMarkedAnywhere(Catalog& catalog, const Mark& mark) {
+  std::map<std::string, CachedCommit> commits;
+  for (const Row& row :
+       catalog.Run("SELECT DISTINCT dataset_id FROM commit_marks WHERE kind = $1 AND value = $2",
+                   {mark.kind, mark.value})) {
+    if (auto commit = NewestMarked(catalog, row.Text(0), mark))
+      commits[row.Text(0)] = std::move(*commit);
+  }
+  return commits;
+}
+
 std::vector<CachedCommit> CommitsMarked(Catalog& catalog, const std::string& dataset_id,
                                         const std::string& mark_kind) {
   return Select(catalog,

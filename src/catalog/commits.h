@@ -2,6 +2,7 @@
 // the log. The log is the truth, and all of this can be made again from it.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -37,6 +38,9 @@ std::optional<CachedCommit> CommitAt(Catalog& catalog, const std::string& datase
                                      Instant moment);
 std::optional<CachedCommit> NewestMarked(Catalog& catalog, const std::string& dataset_id,
                                          const Mark& mark);
+
+// Of each dataset that has one, by its id.
+std::map<std::string, CachedCommit> NewestMarkedAnywhere(Catalog& catalog, const Mark& mark);
 
 // These give the newest first.
 std::vector<CachedCommit> CommitsMarked(Catalog& catalog, const std::string& dataset_id,

@@ -1,4 +1,5 @@
 #include "catalog/dependencies.h"
+#include "base/text.h"
 
 namespace varve::catalog {
 namespace {
@@ -39,21 +40,61 @@ std::vector<Dependent> DependentsOf(Catalog& catalog, const std::string& id) {
       if (!entry) continue;
       dependents.push_back({.entry = std::move(*entry)});
     }
-    dependents.back().columns.push_back(row.Text(1));
+    if (!row.Text(1).empty() && !row.Text(1).starts_with('@'))
+      dependents.back().columns.push_back(row.Text(1));
   }
   return dependents;
 }
 
-std::vector<Entry> TrashedNeedsOf(Catalog& catalog, const std::string& id) {
-  std::vector<Entry> entries;
-  for (const Row& row : catalog.Run("SELECT DISTINCT id FROM dependencies JOIN names "
-                                    "ON id = needed_id WHERE dependent_id = $1 AND id <> $1 "
-                                    "AND state = 'trashed'",
-                                    {id})) {
-    if (std::optional<Entry> entry = FindById(catalog, row.Text(0))) {
-      entries.push_back(std::move(*entry));
-    }
+Need NeedOfVersion(const std::string& id, Version version) {
+  return {id, "@" + std::to_string(version.value)};
+}
+
+std::set<Version> NeededVersions(Catalog& catalog, const std::string& id) {
+  std::set<Version> versions;
+  for (const Row& row : catalog.Run(
+           "SELECT column_name FROM dependencies WHERE needed_id = $1 AND column_name LIKE '@%'",
+           {id})) {
+    versions.insert({ParseInt(row.Text(0).substr(1)).value()});
   }
+  return versions;
+}
+
+std::vector<Entry> NeedsOf(Catalog& catalog, const std::string& id) {
+  std::vector<Entry> entries;
+  for (const Row& row :
+       catalog.Run("SELECT DISTINCT id, name FROM dependencies JOIN names ON id = needed_id "
+                   "WHERE dependent_id = $1 AND id <> $1 ORDER BY name",
+                   {id})) {
+    if (std::optional<Entry> entry = FindById(catalog, row.Text(0)))
+      entries.push_back(std::move(*entry));
+  }
+  return entries;
+}
+
+bool Reaches(Catalog& catalog, std::span<const Need> needs, const std::string& id) {
+  const std::map<std::string, bool> built = BuiltOn(catalog, id);
+  return std::ranges::any_of(needs, [&](const Need& need) { return built.contains(need.id); });
+}
+
+std::map<std::string, bool> BuiltOn(Catalog& catalog, const std::string& id) {
+  std::map<std::string, bool> built;
+  for (const Row& row :
+       catalog.Run("WITH RECURSIVE built (id, dataset_kind) AS (SELECT $1, '' UNION "
+                   "SELECT names.id, names.dataset_kind FROM built JOIN dependencies ON needed_id "
+                   "= built.id "
+                   "JOIN names ON names.id = dependent_id WHERE kind <> 'dataset' OR "
+                   "names.dataset_kind = 'derived') "
+                   "SELECT id, dataset_kind FROM built WHERE id <> $1",
+                   {id})) {
+    built[row.Text(0)] = row.Text(1) == "derived";
+  }
+  return built;
+}
+
+std::vector<Entry> TrashedNeedsOf(Catalog& catalog, const std::string& id) {
+  std::vector<Entry> entries = NeedsOf(catalog, id);
+  std::erase_if(entries, [](const Entry& entry) { return entry.state != State::kTrashed; });
   return entries;
 }
 

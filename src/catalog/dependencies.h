@@ -2,18 +2,25 @@
 // the one place that trashing and structure changes ask.
 #pragma once
 
+#include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/versions.h"
 #include "catalog/names.h"
 
 namespace varve::catalog {
 
 struct Need {
-  std::string id;  // Of what is needed.
-  std::string column;
+  std::string id;      // Of what is needed.
+  std::string column;  // Empty for the thing as a whole.
 };
+
+// That the dataset keep this version.
+Need NeedOfVersion(const std::string& id, Version version);
+std::set<Version> NeededVersions(Catalog& catalog, const std::string& id);
 
 struct Dependent {
   Entry entry;
@@ -29,6 +36,15 @@ void SetNeeds(Catalog& catalog, const std::string& id, std::span<const Need> nee
 
 // The live things, other than itself, that need `id`. Sorted by name.
 std::vector<Dependent> DependentsOf(Catalog& catalog, const std::string& id);
+
+// By name.
+std::vector<Entry> NeedsOf(Catalog& catalog, const std::string& id);
+
+// Whether any of these is built on `id`, at any remove. A relationship does not count.
+bool Reaches(Catalog& catalog, std::span<const Need> needs, const std::string& id);
+
+// The ids of all that is built on `id`, at any remove, and whether each is a derived dataset.
+std::map<std::string, bool> BuiltOn(Catalog& catalog, const std::string& id);
 
 // The trashed things that `id` needs.
 std::vector<Entry> TrashedNeedsOf(Catalog& catalog, const std::string& id);

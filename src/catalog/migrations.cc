@@ -123,7 +123,8 @@ constexpr auto kSteps = Spelled(R"sql(
     expires_at BIGINT,
     last_used_at BIGINT,
     bytes_left BIGINT NOT NULL,
-    mode TEXT NOT NULL
+    mode TEXT NOT NULL,
+    parent_id TEXT NOT NULL
   );
 
   CREATE TABLE roles (name TEXT PRIMARY KEY, description TEXT NOT NULL, permissions TEXT NOT NULL);
@@ -212,6 +213,37 @@ constexpr auto kSteps = Spelled(R"sql(
     user_id TEXT NOT NULL,
     policies TEXT NOT NULL
   )
+)sql",
+                                R"sql(
+  ALTER TABLE names ADD COLUMN parent_id TEXT NOT NULL DEFAULT '';
+  ALTER TABLE names ADD COLUMN is_private BIGINT NOT NULL DEFAULT 0;
+  ALTER TABLE names ADD COLUMN unindexed_changes BIGINT NOT NULL DEFAULT 1;
+  CREATE INDEX names_in_order ON names (state, name);
+  CREATE INDEX models_in_order ON names (state, name) WHERE kind <> 'dataset';
+  CREATE INDEX children ON names (parent_id);
+  CREATE INDEX unindexed_names ON names (state, unindexed_changes);
+  CREATE INDEX marks_by_value ON commit_marks (kind, value);
+
+  CREATE TABLE definitions (
+    id TEXT PRIMARY KEY REFERENCES names ON DELETE CASCADE,
+    definition TEXT NOT NULL,
+    author_id TEXT NOT NULL,
+    columns TEXT NOT NULL,
+    failed_on TEXT NOT NULL,
+    failure TEXT NOT NULL
+  );
+
+  CREATE TABLE search_words (
+    word TEXT NOT NULL,
+    part BIGINT NOT NULL,
+    name TEXT NOT NULL,
+    id TEXT NOT NULL REFERENCES names ON DELETE CASCADE,
+    column_name TEXT NOT NULL
+  );
+  CREATE INDEX postings ON search_words (part, word, name, id);
+  CREATE INDEX words_of ON search_words (id);
+
+  CREATE TABLE search_variants (variant TEXT NOT NULL, word TEXT NOT NULL, PRIMARY KEY (variant, word))
 )sql");
 
 int64_t StepsApplied(Database& database) {

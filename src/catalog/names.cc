@@ -7,13 +7,15 @@
 namespace varve::catalog {
 namespace {
 
-std::vector<Entry> Select(Catalog& catalog, std::string_view rest, const Value& parameter) {
+std::vector<Entry> Select(Catalog& catalog, std::string_view rest,
+                          const std::vector<Value>& parameters) {
   std::vector<Entry> entries;
   const std::string sql = fmt::format(
-      "SELECT id, name, kind, state, owner, created_at, purge_at, dataset_kind, collection_id FROM "
+      "SELECT id, name, kind, state, owner, created_at, purge_at, dataset_kind, collection_id, "
+      "parent_id, is_private FROM "
       "names {}",
       rest);
-  for (const Row& row : catalog.Run(sql, {parameter})) {
+  for (const Row& row : catalog.Run(sql, parameters)) {
     entries.push_back({
         .id = row.Text(0),
         .name = DatasetName::Parse(row.Text(1)),
@@ -24,6 +26,8 @@ std::vector<Entry> Select(Catalog& catalog, std::string_view rest, const Value& 
         .purge_at = row.IsNull(6) ? std::nullopt : std::optional(Instant{row.Integer(6)}),
         .dataset_kind = ToEnum<DatasetKind>(row.Text(7)),
         .collection_id = row.Text(8),
+        .parent_id = row.Text(9),
+        .is_private = row.Integer(10) != 0,
     });
   }
   return entries;
@@ -38,11 +42,11 @@ std::optional<Entry> First(std::vector<Entry> entries) {
 
 std::optional<Entry> FindByName(Catalog& catalog, std::string_view name) {
   return First(
-      Select(catalog, "WHERE name = $1 AND state IN ('live', 'trashed')", std::string(name)));
+      Select(catalog, "WHERE name = $1 AND state IN ('live', 'trashed')", {std::string(name)}));
 }
 
 std::optional<Entry> FindById(Catalog& catalog, const std::string& id) {
-  return First(Select(catalog, "WHERE id = $1", id));
+  return First(Select(catalog, "WHERE id = $1", {id}));
 }
 
 Entry RequireLive(Catalog& catalog, std::string_view name) {
@@ -63,15 +67,51 @@ Error NoSuchDataset(std::string_view name, std::string hint) {
 }
 
 std::vector<Entry> ListEntries(Catalog& catalog, State state) {
-  return Select(catalog, "WHERE state = $1 ORDER BY name", ToValue(state));
+  return Select(catalog, "WHERE state = $1 ORDER BY name", {ToValue(state)});
+}
+
+std::vector<Entry> EntriesAfter(Catalog& catalog, Shelf shelf, std::string after, size_t most,
+                                const std::function<bool(const Entry&)>& is_wanted) {
+  const std::string rest =
+      fmt::format("WHERE state = $1 AND kind {} 'dataset' AND name > $2 ORDER BY name LIMIT 128",
+                  shelf.of_datasets ? "=" : "<>");
+  std::vector<Entry> entries;
+  while (entries.size() < most) {
+    std::vector<Entry> some = Select(catalog, rest, {ToValue(shelf.state), after});
+    if (some.empty()) break;
+    after = some.back().name.ToString();
+    for (Entry& entry : some) {
+      if (entries.size() < most && is_wanted(entry)) entries.push_back(std::move(entry));
+    }
+  }
+  return entries;
+}
+
+std::string_view NounFor(const Entry& entry) {
+  return entry.IsDerived() ? "derived dataset" : Spelling(entry.kind);
+}
+
+void RequireKind(const Entry& entry, Kind kind) {
+  if (entry.kind == kind) return;
+  const auto a = [](std::string_view noun) {
+    return fmt::format("{} {}", noun.starts_with('e') ? "an" : "a", noun);
+  };
+  throw Refusal("wrong_kind",
+                fmt::format("{} is {}, not {}.", entry.name, a(NounFor(entry)), a(Spelling(kind))),
+                fmt::format("See it with `varve {}show {}`.", entry.IsDefined() ? "models " : "",
+                            entry.name));
+}
+
+void MarkForSearch(Catalog& catalog, const std::string& id) {
+  catalog.Run("UPDATE names SET unindexed_changes = unindexed_changes + 1 WHERE id = $1", {id});
 }
 
 void AddEntry(Catalog& catalog, const Entry& entry) {
   catalog.Establish();
-  catalog.Run(
-      "INSERT INTO names VALUES ($1, $2, $3, $4, $5, $6, NULL, $7, $8)",
-      {entry.id, entry.name.ToString(), ToValue(entry.kind), ToValue(State::kCreating), entry.owner,
-       entry.created_at.micros, ToValue(entry.dataset_kind), entry.collection_id});
+  catalog.Run("INSERT INTO names VALUES ($1, $2, $3, $4, $5, $6, NULL, $7, $8, $9, $10, 1)",
+              {entry.id, entry.name.ToString(), ToValue(entry.kind), ToValue(State::kCreating),
+               entry.owner, entry.created_at.micros, ToValue(entry.dataset_kind),
+               entry.collection_id, entry.parent_id, int64_t{entry.is_private}});
 }
 
 bool Activate(Catalog& catalog, const Entry& entry) {
@@ -93,7 +133,8 @@ bool MoveEntry(Catalog& catalog, const Entry& entry, State to, std::optional<Ins
 }
 
 void FileEntry(Catalog& catalog, const std::string& id, const std::string& collection_id) {
-  catalog.Run("UPDATE names SET collection_id = $2 WHERE id = $1", {id, collection_id});
+  catalog.Run("UPDATE names SET collection_id = $2, is_private = 0 WHERE id = $1 OR parent_id = $1",
+              {id, collection_id});
 }
 
 void RemoveEntry(Catalog& catalog, const std::string& id) {

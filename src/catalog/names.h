@@ -11,12 +11,13 @@
 
 namespace varve::catalog {
 
-enum class Kind { kDataset };
-constexpr auto Spellings(Kind) { return Spelled("dataset"); }
+enum class Kind { kDataset, kView, kMetric, kEntity, kLink };
+constexpr auto Spellings(Kind) { return Spelled("dataset", "view", "metric", "entity", "link"); }
 
-// What a dataset holds: rows, any files, or one file of SQL or Python. It never changes.
-enum class DatasetKind { kDelta, kObject, kCode };
-constexpr auto Spellings(DatasetKind) { return Spelled("delta", "object", "code"); }
+// What a dataset holds: rows, any files, one file of SQL or Python, or a query's answer. It never
+// changes.
+enum class DatasetKind { kDelta, kObject, kCode, kDerived };
+constexpr auto Spellings(DatasetKind) { return Spelled("delta", "object", "code", "derived"); }
 
 // Only what is live or trashed holds its name. Several may be creating one name at once, each
 // under an id of its own, and the first to become live wins.
@@ -34,8 +35,23 @@ struct Entry {
   DatasetKind dataset_kind = DatasetKind::kDelta;
   std::string collection_id;  // Empty at the top of the tree.
 
-  bool HoldsFiles() const { return dataset_kind != DatasetKind::kDelta; }
+  std::string parent_id;    // A metric's dataset, whose place and grants it has.
+  bool is_private = false;  // It inherits no grant but an admin's, until it is moved.
+
+  bool HoldsFiles() const {
+    return dataset_kind == DatasetKind::kObject || dataset_kind == DatasetKind::kCode;
+  }
+  bool IsDerived() const { return dataset_kind == DatasetKind::kDerived; }
+
+  // Whether it is built on others, and so has a definition.
+  bool IsDefined() const { return kind != Kind::kDataset || IsDerived(); }
 };
+
+// "view", or "derived dataset".
+std::string_view NounFor(const Entry& entry);
+
+// Refuses with `wrong_kind`.
+void RequireKind(const Entry& entry, Kind kind);
 
 std::optional<Entry> FindByName(Catalog& catalog, std::string_view name);
 std::optional<Entry> FindById(Catalog& catalog, const std::string& id);
@@ -49,6 +65,18 @@ Error NoSuchDataset(std::string_view name, std::string hint);
 // Sorted by name.
 std::vector<Entry> ListEntries(Catalog& catalog, State state);
 
+struct Shelf {
+  State state;
+  bool of_datasets;  // Or of all other kinds.
+};
+
+// By name, the first `most` after `after` that are wanted. It reads no further than it must.
+std::vector<Entry> EntriesAfter(Catalog& catalog, Shelf shelf, std::string after, size_t most,
+                                const std::function<bool(const Entry&)>& is_wanted);
+
+// Notes that the words by which it is found have changed.
+void MarkForSearch(Catalog& catalog, const std::string& id);
+
 // Records an entry that is being created.
 void AddEntry(Catalog& catalog, const Entry& entry);
 
@@ -59,6 +87,7 @@ void AddEntry(Catalog& catalog, const Entry& entry);
 [[nodiscard]] bool MoveEntry(Catalog& catalog, const Entry& entry, State to,
                              std::optional<Instant> purge_at = std::nullopt);
 
+// With its metrics. It is private no longer.
 void FileEntry(Catalog& catalog, const std::string& id, const std::string& collection_id);
 
 // With all that the catalog holds about it.

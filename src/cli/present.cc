@@ -60,7 +60,7 @@ std::string Paragraph(std::string_view text) {
 std::string Present(std::string_view operation, const Json& answer) {
   for (const auto group :
        {WritingPresenters, ReadingPresenters, HistoryPresenters, StructurePresenters,
-        UpkeepPresenters, ExploringPresenters, PeoplePresenters, JobPresenters}) {
+        UpkeepPresenters, ModelPresenters, ExploringPresenters, PeoplePresenters, JobPresenters}) {
     const Presenters presenters = group();
     if (const auto found = presenters.find(operation); found != presenters.end()) {
       return found->second(answer);
@@ -129,11 +129,22 @@ std::string PresentLines(std::string_view prefix, const Json& sentences) {
 std::string PresentVersionsRead(const Json& readings) {
   std::vector<std::string> parts;
   for (const auto& [name, reading] : readings.members()) {
-    const std::string freshness = PresentFreshness(reading);
+    std::vector<std::string> remarks = {PresentFreshness(reading)};
+    if (!reading["built_from"].is_null()) remarks.push_back("built from " + PresentInputs(reading));
+    if (!reading["behind"].is_null()) remarks.emplace_back("behind");
+    remarks.push_back(Printable(reading["failure"].text()));
+    std::erase(remarks, "");
     parts.push_back(fmt::format("{} at version {}{}", name, reading["version"].text(),
-                                freshness.empty() ? "" : " (" + freshness + ")"));
+                                remarks.empty() ? "" : " (" + Join(remarks, "; ") + ")"));
   }
   return parts.empty() ? "" : fmt::format("Read {}.", Join(parts));
+}
+
+std::string PresentInputs(const Json& reading) {
+  std::vector<std::string> inputs;
+  for (const auto& [name, version] : reading["built_from"].members())
+    inputs.push_back(name + " at " + version.text());
+  return Join(inputs);
 }
 
 std::string PresentFreshness(const Json& reading) {

@@ -26,6 +26,7 @@ Presenters ReadingPresenters();
 Presenters HistoryPresenters();
 Presenters StructurePresenters();
 Presenters UpkeepPresenters();
+Presenters ModelPresenters();
 Presenters ExploringPresenters();
 Presenters PeoplePresenters();
 Presenters JobPresenters();
@@ -49,6 +50,9 @@ void AddMetadata(const Json& dataset, Table& facts);
 
 // "Read orders at version 3, up to date."
 std::string PresentVersionsRead(const Json& readings);
+
+// Of a derived dataset: "customers at 2, orders at 3".
+std::string PresentInputs(const Json& reading);
 
 // "up to date", or "out of date: 3 days old". Empty if it is unknown.
 std::string PresentFreshness(const Json& reading);

@@ -19,16 +19,22 @@ std::optional<catalog::Entry> HolderOf(Workspace& workspace, const DatasetName& 
   return holder;
 }
 
-// Only those who could have had the name learn that it is taken.
-catalog::Entry NewEntry(const Session& session, const DatasetName& name,
-                        const std::string& collection) {
+catalog::Entry PlaceFor(const Session& session, const std::string& collection) {
+  if (collection == kPrivately) {
+    access::RequireSomewhere(session.principal, Permission::kCreate);
+    return {.is_private = true};
+  }
+  const access::Tree tree(session.workspace.catalog, session.principal);
+  return {.collection_id = tree.Require(collection, Permission::kCreate).id};
+}
+
+// `entry` has its place. Only those who could have had the name get here, and learn if it is taken.
+catalog::Entry NewEntry(const Session& session, const DatasetName& name, catalog::Entry entry) {
   Workspace& workspace = session.workspace;
-  const access::Tree tree(workspace.catalog, session.principal);
-  const catalog::Entry entry{.id = NewUuid(workspace.random),
-                             .name = name,
-                             .owner = session.principal.name,
-                             .created_at = workspace.clock(),
-                             .collection_id = tree.Require(collection, Permission::kCreate).id};
+  entry.id = NewUuid(workspace.random);
+  entry.name = name;
+  entry.owner = session.principal.name;
+  entry.created_at = workspace.clock();
   const std::optional<catalog::Entry> holder = HolderOf(workspace, name);
   if (!holder) return entry;
   if (!access::Sees(session.principal, *holder)) {
@@ -37,7 +43,7 @@ catalog::Entry NewEntry(const Session& session, const DatasetName& name,
   }
   catalog::RequireLive(workspace.catalog, name.ToString());
   throw Refusal(
-      "name_taken", fmt::format("There is already a dataset called {}.", name),
+      "name_taken", fmt::format("There is already a {} called {}.", NounFor(*holder), name),
       fmt::format("Choose another name, or change that one with `varve propose {}`.", name));
 }
 
@@ -57,7 +63,7 @@ catalog::Entry EntryToWrite(const Session& session, const DatasetName& name,
                                  Permission::kWrite);
     }
     try {
-      return NewEntry(session, name, collection);
+      return NewEntry(session, name, PlaceFor(session, collection));
     } catch (const Error& error) {
       // Another writer may have created it a moment ago.
       if (holder || error.code != "name_taken") throw;
@@ -72,9 +78,22 @@ Dataset OpenOrBegin(const Session& session, const DatasetName& name,
                                               : Begun(session.workspace, entry);
 }
 
+catalog::Entry EntryBeside(const Session& session, const DatasetName& name,
+                           const catalog::Entry& parent) {
+  const std::optional<catalog::Entry> holder = HolderOf(session.workspace, name);
+  if (holder && access::Sees(session.principal, *holder)) {
+    return access::RequireLive(session.workspace.catalog, session.principal, name.ToString(),
+                               Permission::kPropose);
+  }
+  return NewEntry(session, name,
+                  {.collection_id = parent.collection_id,
+                   .parent_id = parent.id,
+                   .is_private = parent.is_private});
+}
+
 Dataset BeginUnlessTaken(const Session& session, const DatasetName& name,
                          const std::string& collection) {
-  return Begun(session.workspace, NewEntry(session, name, collection));
+  return Begun(session.workspace, NewEntry(session, name, PlaceFor(session, collection)));
 }
 
 void Register(const Session& session, const catalog::Entry& entry) {
@@ -82,7 +101,7 @@ void Register(const Session& session, const catalog::Entry& entry) {
   catalog.Establish();
   catalog.Transact([&] {
     catalog::AddEntry(catalog, entry);
-    access::GrantToCreator(catalog, session.principal, entry.id);
+    if (entry.parent_id.empty()) access::GrantToCreator(catalog, session.principal, entry.id);
   });
 }
 

@@ -60,6 +60,7 @@ Dataset Open(Workspace& workspace, std::string_view name) {
 
 Dataset OpenStructured(Workspace& workspace, std::string_view name) {
   Dataset dataset = Open(workspace, name);
+  RequireKind(dataset.entry, catalog::Kind::kDataset);
   RequireStructure(dataset);
   return dataset;
 }
@@ -71,6 +72,14 @@ void RequireStructure(const Dataset& dataset) {
       fmt::format("{} has no approved structure yet, so it has and takes no data.", dataset.name()),
       fmt::format("Run `varve approve {0}` if a proposal waits, and otherwise `varve propose {0}`.",
                   dataset.name()));
+}
+
+void RequireOwnRows(const catalog::Entry& entry, std::string_view task) {
+  RequireKind(entry, catalog::Kind::kDataset);
+  if (!entry.IsDerived()) return;
+  throw Refusal("wrong_kind", fmt::format("{} is derived, so you cannot {}.", entry.name, task),
+                "Change what it is derived from, or save its rows as a dataset of their own with "
+                "`varve save`.");
 }
 
 Dataset OpenAt(Workspace& workspace, const catalog::Entry& entry, LogVersion log_version,

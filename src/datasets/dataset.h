@@ -42,6 +42,9 @@ Dataset Open(Workspace& workspace, std::string_view name);
 Dataset OpenStructured(Workspace& workspace, std::string_view name);
 void RequireStructure(const Dataset& dataset);
 
+// Refuses with `wrong_kind` what is built on others. `task` follows "so you cannot".
+void RequireOwnRows(const catalog::Entry& entry, std::string_view task);
+
 // As it was at a commit whose record is known.
 Dataset OpenAt(Workspace& workspace, const catalog::Entry& entry, LogVersion log_version,
                CommitRecord record);

@@ -103,10 +103,10 @@ class TypedEdit {
 // The target is bound to the very files that the write will be merged with.
 engine::Bindings Bind(const Session& session, const query::Resolvers& resolvers,
                       const engine::Edit& edit, const query::Scope& scope, const Dataset& target) {
-  engine::Bindings bindings = resolvers.Bind(session.principal, edit.tables(), scope).bindings;
+  engine::Bindings bindings = resolvers.Bind(session.Asking(), edit.tables(), scope).bindings;
   for (auto& [table, binding] : bindings) {
     if (query::RealName(table, scope) == target.name()) {
-      binding = Resolve(session, target).binding;
+      binding = BindingFor(session, target);
     }
   }
   return bindings;
@@ -133,6 +133,7 @@ Outcome Edit(const Session& session, const query::Resolvers& resolvers,
   return UntilLanded(workspace, [&] {
     const Dataset dataset =
         Open(workspace, resolvers.Find(session.principal, target, access::Permission::kWrite));
+    RequireOwnRows(dataset.entry, "edit it");
     RequireStructure(dataset);
     CheckVersion(dataset, request.writing.if_version);
     TypedEdit typed(workspace, dataset.Files());

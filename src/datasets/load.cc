@@ -39,6 +39,7 @@ class Loader {
       : session_(session), request_(request), inputs_(session.gather(request.files)) {
     CheckRequest(request, inputs_);
     changeset_.as_of = request.as_of;
+    changeset_.inputs = request.inputs;
     changeset_.id = session.job_id;
     changeset_.idempotency_key =
         request.idempotency_key.empty() ? session.job_id : request.idempotency_key;
@@ -52,6 +53,7 @@ class Loader {
   std::optional<Outcome> Attempt() {
     Workspace& workspace = session_.workspace;
     const Dataset dataset = OpenOrBegin(session_, request_.name, request_.collection);
+    RequireOwnRows(dataset.entry, "load it");
     if (dataset.entry.state == catalog::State::kLive) RequireStructure(dataset);
     if (auto earlier = EarlierOutcome(workspace, dataset, changeset_)) return earlier;
     StopIfCancelled(session_);
@@ -103,7 +105,7 @@ class Loader {
     writer.Stage(reader.Read(plan.read_as), total_bytes_);
     std::optional<Outcome> outcome = writer.Finish({.mode = plan.mode}, reader.memory());
     if (!outcome) return std::nullopt;
-    if (waits) return WaitWithProposal(dataset, plan.layout.structure);
+    if (waits) return WaitWithProposal(dataset, plan);
     const std::vector<std::string> detected = reader.notes();
     outcome->notes.insert(outcome->notes.begin(), plan.notes.begin(), plan.notes.end());
     outcome->notes.insert(outcome->notes.begin(), detected.begin(), detected.end());
@@ -126,9 +128,8 @@ class Loader {
   }
 
   // Gives nothing if the load must start over, and otherwise throws.
-  std::optional<Outcome> WaitWithProposal(const Dataset& dataset,
-                                          const Structure& structure) const {
-    const std::optional<int64_t> number = AwaitApproval(session_, dataset, structure);
+  std::optional<Outcome> WaitWithProposal(const Dataset& dataset, const LoadPlan& plan) const {
+    const std::optional<int64_t> number = AwaitApproval(session_, dataset, plan.layout.structure);
     if (!number) return std::nullopt;
     Error waiting =
         Refusal("awaiting_approval",
@@ -136,6 +137,9 @@ class Loader {
                             dataset.name()),
                 fmt::format("It lands when someone runs `varve approve {}`.", dataset.name()));
     waiting.id = std::to_string(*number);
+    // It must not replace what lands while it waits.
+    if (plan.mode == Mode::kReplace)
+      waiting.flags = {"--if-version", std::to_string(dataset.standing().version.value)};
     throw std::move(waiting);
   }
 

@@ -23,6 +23,7 @@ struct LoadRequest {
   std::string collection;
   WriteOptions writing;
   formats::ReadOptions reading;
+  std::vector<InputVersion> inputs;  // If the file is a query's answer, what that read.
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The dataset; it is created if need be.", kPositional | kNeeded});

@@ -16,6 +16,11 @@ MetadataRevision Blank(const catalog::Entry& entry) {
 
 }  // namespace
 
+bool Metadata::HasTag(std::string_view tag) const {
+  return std::ranges::any_of(tags,
+                             [&](const std::string& own) { return EqualIgnoringCase(own, tag); });
+}
+
 MetadataRevision MetadataOf(Workspace& workspace, const catalog::Entry& entry,
                             std::optional<int64_t> revision) {
   const MetadataRevision found =
@@ -45,14 +50,10 @@ Metadata Tidied(Metadata metadata) {
     throw Refusal("too_many_tags", fmt::format("A dataset has at most {} tags.", limits::kTags),
                   "Leave some out.");
   }
-  std::vector<std::string> tags;
-  for (const std::string& given : metadata.tags) {
+  for (const std::string& given : std::exchange(metadata.tags, {})) {
     const std::string_view tag = Trim(given);
-    const auto is_same = [&](const std::string& other) { return EqualIgnoringCase(tag, other); };
-    if (tag.empty() || std::ranges::any_of(tags, is_same)) continue;
-    CheckLabel("A tag", tags.emplace_back(tag));
+    if (!tag.empty() && !metadata.HasTag(tag)) CheckLabel("A tag", metadata.tags.emplace_back(tag));
   }
-  metadata.tags = std::move(tags);
   return metadata;
 }
 
@@ -69,6 +70,7 @@ MetadataRevision ReviseMetadata(const Session& session, const catalog::Entry& en
     latest = {entry.id, latest.revision + 1, session.principal.name, workspace.clock(),
               std::move(next)};
     catalog::Insert(workspace.catalog, latest);
+    catalog::MarkForSearch(workspace.catalog, entry.id);
   });
   return latest;
 }

@@ -16,6 +16,7 @@ struct Metadata {
   std::vector<std::string> tags;
 
   bool operator==(const Metadata&) const = default;
+  bool HasTag(std::string_view tag) const;  // In any case.
 
   void Fields(this auto& self, auto&& field) {
     field(self.alias, {"alias", "A name for people, in any script.", 0, "TEXT"});

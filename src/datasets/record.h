@@ -30,10 +30,11 @@ enum class Action {
   kOptimize,
   kExpire,
   kTrash,
+  kDerive,
 };
 constexpr auto Spellings(Action) {
   return Spelled("load", "edit", "restore", "fill", "adopt", "external", "structure", "name",
-                 "optimize", "expire", "trash");
+                 "optimize", "expire", "trash", "derive");
 }
 
 struct Counts {
@@ -64,6 +65,30 @@ struct SourceFile {
   }
 };
 
+// A dataset that a query read.
+struct InputVersion {
+  std::string id;
+  std::string name;
+  Version version;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.id, {"id", "Its id."});
+    field(self.name, {"name", "Its name."});
+    field(self.version, {"version", "The version that was read."});
+  }
+};
+
+// What a derived dataset's rows were last worked out from.
+struct Build {
+  std::string fingerprint;
+  std::vector<InputVersion> inputs;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.fingerprint, {"fingerprint", "Differs once any input, or a view on the way, does."});
+    field(self.inputs, {"inputs", "The datasets."});
+  }
+};
+
 // One arrival of rows.
 struct Changeset {
   std::string id;
@@ -74,6 +99,7 @@ struct Changeset {
   std::vector<SourceFile> files;
   std::string idempotency_key;
   std::optional<Version> restored_from;
+  std::vector<InputVersion> inputs;
 
   void Fields(this auto& self, auto&& field) {
     field(self.id, {"id", "The load's id."});
@@ -84,6 +110,7 @@ struct Changeset {
     field(self.files, {"files", "The files that it came from."});
     field(self.idempotency_key, {"idempotency_key", "The key that it was sent with.", kSparse});
     field(self.restored_from, {"restored_from", "The version that it brought back."});
+    field(self.inputs, {"inputs", "If its rows were a query's answer, what that read.", kSparse});
   }
 };
 
@@ -96,6 +123,7 @@ struct Standing {
   std::optional<Refresh> refresh;
   bool unchecked = false;
   Json reading;
+  std::optional<Build> build;
 
   void Fields(this auto& self, auto&& field) {
     field(self.version, {"version", "The dataset's version after this commit."});
@@ -105,6 +133,7 @@ struct Standing {
     field(self.refresh, {"refresh", "The structure's refresh."});
     field(self.unchecked, {"unchecked", "Another engine wrote rows that await checking.", kSparse});
     field(self.reading, {"reading", "How its files have been read.", kSparse});
+    field(self.build, {"build", "For a derived dataset."});
   }
 };
 
@@ -132,6 +161,7 @@ struct CommitRecord {
   int64_t proposal = 0;
   std::optional<VersionName> names;
   std::vector<Version> expires;
+  std::vector<std::string> retires;
 
   void Fields(this auto& self, auto&& field) {
     field(self.format, {"format", "The format of this record."});
@@ -147,6 +177,7 @@ struct CommitRecord {
     field(self.proposal, {"proposal", "The waiting proposal that it approves.", kSparse});
     field(self.names, {"names", "A name that it gives to a version."});
     field(self.expires, {"expires", "Versions that it gives up.", kSparse});
+    field(self.retires, {"retires", "The ids of the metrics that it gives up.", kSparse});
   }
 };
 

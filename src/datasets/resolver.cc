@@ -1,8 +1,6 @@
 #include "datasets/resolver.h"
 
 #include "access/policies.h"
-#include "datasets/history/versions.h"
-#include "datasets/seen.h"
 
 namespace varve::datasets {
 
@@ -14,22 +12,12 @@ Columns ReadableColumns(const Dataset& dataset) {
   return layout.Stored();
 }
 
-query::Resolved Resolve(const Session& session, const Dataset& dataset) {
+engine::Binding BindingFor(const Session& session, const Dataset& dataset) {
   RequireStructure(dataset);
-  Workspace& workspace = session.workspace;
-  query::Resolved resolved{BindingOf(dataset.Files(), ReadableColumns(dataset)),
-                           ReadingOf(dataset.standing(), workspace.clock()),
-                           StateKey(session, dataset.entry, dataset.snapshot.version)};
-  resolved.binding.restriction = access::RestrictionOn(workspace.catalog, session.principal,
-                                                       dataset.entry, resolved.binding.columns);
-  return resolved;
-}
-
-query::Resolver DatasetResolver(Workspace& workspace) {
-  return [&workspace](const access::Principal& asker, const catalog::Entry& entry,
-                      const std::optional<std::string>& at) {
-    return Resolve({workspace, asker}, OpenVersion(workspace, entry, at));
-  };
+  engine::Binding binding = BindingOf(dataset.Files(), ReadableColumns(dataset));
+  binding.restriction = access::RestrictionOn(session.workspace.catalog, session.principal,
+                                              dataset.entry, binding.columns);
+  return binding;
 }
 
 }  // namespace varve::datasets

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "datasets/dataset.h"
-#include "query/resolvers.h"
 
 namespace varve::datasets {
 
@@ -10,9 +9,6 @@ namespace varve::datasets {
 Columns ReadableColumns(const Dataset& dataset);
 
 // Its columns and files, behind the asker's policies.
-query::Resolved Resolve(const Session& session, const Dataset& dataset);
-
-// The workspace must outlive it.
-query::Resolver DatasetResolver(Workspace& workspace);
+engine::Binding BindingFor(const Session& session, const Dataset& dataset);
 
 }  // namespace varve::datasets

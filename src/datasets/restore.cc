@@ -11,6 +11,7 @@ namespace {
 
 std::optional<Outcome> Attempt(const Session& session, const RestoreRequest& request) {
   const Dataset now = OpenStructured(session.workspace, request.name);
+  RequireOwnRows(now.entry, "restore it");
   const Dataset then = OpenVersion(session.workspace, now.entry, request.version);
   const Version version = then.standing().version;
   if (version.value == 0) {

@@ -28,7 +28,8 @@ Seen::Seen(const Session& session, const Dataset& dataset)
       dataset_(dataset),
       restriction_(access::RestrictionOn(session.workspace.catalog, session.principal,
                                          dataset.entry, ReadableColumns(dataset))),
-      layout_(dataset.layout) {
+      layout_(dataset.layout),
+      bound_(ReadableColumns(dataset)) {
   if (!restriction_) return;
   const auto is_hidden = [&](std::string_view name) {
     return std::ranges::contains(restriction_->hidden, name);
@@ -64,7 +65,7 @@ bool Seen::ShowsPlainly(const std::string& column) const {
 std::unique_ptr<engine::Answer> Seen::Ask(const std::string& sql,
                                           const engine::Parameters& parameters,
                                           const RowFiles& files) const {
-  engine::Binding binding = BindingOf(files, ReadableColumns(dataset_));
+  engine::Binding binding = BindingOf(files, bound_);
   binding.restriction = restriction_;
   return session_.runner->Run(engine::Select(sql), {{"dataset", std::move(binding)}}, parameters,
                               session_.watch);
@@ -95,6 +96,17 @@ int64_t Seen::CountRows() const {
   return CellJson(*Ask("SELECT count(*) FROM dataset")->Next()->column(0), 0, Type::kInt64).AsInt();
 }
 
+Seen Seen::Narrowed(std::span<const Column> columns) const {
+  Seen narrow = *this;
+  // A policy may need any of the others.
+  if (is_whole()) narrow.bound_.assign(columns.begin(), columns.end());
+  return narrow;
+}
+
+Structure SeenStructure(const Session& session, const Dataset& dataset) {
+  return WithoutUnseenTargets(session, Seen(session, dataset).layout().structure);
+}
+
 bool SeesTarget(const Session& session, const Relationship& relationship) {
   const auto target = catalog::FindByName(session.workspace.catalog, relationship.to);
   return !target || access::Sees(session.principal, *target);
@@ -108,9 +120,8 @@ Structure WithoutUnseenTargets(const Session& session, Structure structure) {
 }
 
 std::string StateKey(const Session& session, const catalog::Entry& entry, LogVersion log_version) {
-  return fmt::format(
-      "{}@{}/{};", entry.id, log_version,
-      access::PolicyFingerprint(session.workspace.catalog, session.principal, entry));
+  return fmt::format("{}@{}/{};", entry.id, log_version,
+                     access::PolicyFingerprint(session.principal, entry));
 }
 
 }  // namespace varve::datasets

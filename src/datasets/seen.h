@@ -40,11 +40,15 @@ class Seen {
 
   int64_t CountRows() const;
 
+  // The same for SQL that names only these columns, which is then much quicker to plan.
+  Seen Narrowed(std::span<const Column> columns) const;
+
  private:
   const Session& session_;
   const Dataset& dataset_;
   std::optional<engine::Restriction> restriction_;
   Layout layout_;
+  Columns bound_;
 };
 
 // Whether the asker sees the dataset that a relationship points at.
@@ -52,6 +56,9 @@ bool SeesTarget(const Session& session, const Relationship& relationship);
 
 // Without the relationships to datasets that the asker does not see.
 Structure WithoutUnseenTargets(const Session& session, Structure structure);
+
+// Without those, or what a policy withholds.
+Structure SeenStructure(const Session& session, const Dataset& dataset);
 
 // Equal for all who would get the same answers from this commit of the dataset.
 std::string StateKey(const Session& session, const catalog::Entry& entry, LogVersion log_version);

@@ -9,15 +9,30 @@
 #include "catalog/catalog.h"
 #include "engine/runner.h"
 #include "formats/input.h"
+#include "query/resolvers.h"
 #include "storage/storage.h"
 
 namespace varve::datasets {
+
+struct Session;
+
+// Something that a change would break.
+struct Breakage {
+  catalog::Entry entry;
+  std::string why;
+};
 
 struct Workspace {
   storage::Storage& storage;
   catalog::Catalog& catalog;
   Clock clock = SystemTime;
   Random random = SystemRandom;
+
+  // The layers above supply these, for the kinds of named thing that they add.
+  const query::Resolvers* resolvers = nullptr;
+  std::function<std::vector<Breakage>(const Session&, const catalog::Entry&,
+                                      const std::optional<query::Supposition>&)>
+      find_breakage;
 };
 
 // Told, one call at a time, how far a long write has come: in bytes of its input, and in rows.
@@ -39,6 +54,8 @@ struct Session {
 
   // Set in a job. Its load takes this id, lands at most once, and may wait for an approval.
   std::string job_id;
+
+  query::Asking Asking() const { return {principal, runner, watch}; }
 };
 
 }  // namespace varve::datasets

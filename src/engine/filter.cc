@@ -10,7 +10,7 @@
 
 #include "base/text.h"
 #include "engine/guard.h"
-#include "engine/instance.h"
+#include "engine/runner.h"
 #include "engine/sql_text.h"
 
 namespace varve::engine {
@@ -79,18 +79,15 @@ Parameters Filter::ParametersFrom(const Parameters& asker, const Json& absent) c
   return values;
 }
 
-void CheckFilter(std::string_view condition, const Columns& columns) {
-  const Filter filter = ParseFilter(condition);
-  const std::string table = PrivateName("row");
-  Query query = OwnQuery(fmt::format("FROM {0} AS {0}", QuoteName(table)));
-  auto& select = query->Cast<duckdb::SelectNode>();
-  select.select_list[0] = filter.condition->Copy();
-  select.where_clause = filter.Tried();
+void CheckCondition(std::string_view condition) { ParseFilter(condition); }
 
-  const auto instance = std::make_shared<Instance>(
-      filter.statement, std::span(&table, 1), Bindings{{table, {.columns = columns}}},
-      filter.ParametersFrom({{"groups", Json::Array({"1"})}}, "1"));
-  const Type type = instance->Stream(std::move(query))->columns()[0].type;
+void CheckFilter(std::string_view condition, const Columns& columns, Runner& runner) {
+  const Parameters parameters =
+      ParseFilter(condition).ParametersFrom({{"groups", Json::Array({"1"})}}, "1");
+  const Select select(
+      fmt::format("{0}{1}\nFROM \"#\" WHERE TRY(({1}\n)::BOOLEAN)", kBeforeCondition, condition));
+  const Type type =
+      runner.Run(select, {{"#", {.columns = columns}}}, parameters, {})->columns()[0].type;
   if (type.kind() != Type::kBool) {
     throw Refusal("bad_sql",
                   fmt::format("The filter gives {}, not true or false.", type.ToString()),

@@ -208,6 +208,8 @@ void Guard::VisitExpression(Expression& expression) {
       const auto& parts = expression->Cast<duckdb::ColumnRefExpression>().column_names;
       if (parts.size() > limits::kSqlDepth) throw TooDeep();
       for (const std::string& part : parts) CheckPublic(part, location);
+      if (std::string name = Lower(Join(parts, ".")); name.contains('.'))
+        dotted_names_.insert(std::move(name));
       if (IsClockWord(parts.back())) is_repeatable_ = false;
       break;
     }

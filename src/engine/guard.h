@@ -1,6 +1,7 @@
 // The guard: decides what a person's SQL may do, before anything is bound or run.
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -36,6 +37,9 @@ class Guard : public TreeVisitor {
   // The datasets met so far, each once.
   const std::vector<std::string>& tables() const { return tables_; }
 
+  // The names of columns met so far that have a dot, in lowercase.
+  const std::set<std::string>& dotted_names() const { return dotted_names_; }
+
   // Whether nothing met so far uses the time or randomness.
   bool is_repeatable() const { return is_repeatable_; }
 
@@ -53,6 +57,7 @@ class Guard : public TreeVisitor {
   std::vector<Cte> ctes_in_scope_;
   size_t ctes_met_ = 0;
   std::vector<std::string> tables_;
+  std::set<std::string> dotted_names_;
   bool is_repeatable_ = true;
   size_t repeats_ = 1;  // How often the expression in hand will be planned.
   size_t planned_ = 0;

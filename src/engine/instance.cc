@@ -11,6 +11,7 @@
 #include <duckdb/main/client_context.hpp>
 #include <duckdb/main/connection.hpp>
 #include <duckdb/main/database.hpp>
+#include <duckdb/main/prepared_statement.hpp>
 #include <duckdb/parser/parsed_data/create_table_info.hpp>
 #include <duckdb/parser/statement/create_statement.hpp>
 #include <duckdb/parser/statement/select_statement.hpp>
@@ -19,6 +20,7 @@
 #include "base/clock.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "engine/guard.h"
 #include "engine/parameters.h"
 #include "engine/resolve.h"
 #include "engine/restriction.h"
@@ -187,24 +189,53 @@ Instance::Instance(const Statement& statement, std::span<const std::string> tabl
       context_{.sql = statement.sql, .spill_folder = NewSpillFolder()} {
   CheckParameters(statement.parameters, parameters_);
   for (const std::string& table : tables) {
-    const auto binding = bindings.find(table);
-    if (binding == bindings.end()) {
+    if (!bindings.contains(table)) {
       throw Refusal("unknown_dataset", fmt::format("There is no dataset {}.", Shorten(table)),
                     "`varve list` names the datasets.");
     }
-    for (const std::string& path : binding->second.parquet_paths) {
-      context_.table_of_path.emplace(path, table);
-    }
+  }
+  for (const auto& [key, binding] : bindings) {
+    for (const std::string& path : binding.parquet_paths) context_.table_of_path.emplace(path, key);
   }
   Explained(context_, [&] {
     connection_ = Connect(context_);
-    for (const std::string& table : tables) {
-      const Binding& binding = bindings.at(table);
-      Define(table, binding.restriction
-                        ? RestrictedScanOf(*connection_->context->db, table, binding)
-                        : ScanOf(binding));
-    }
+    Relations made;
+    for (const std::string& table : tables) Define(table, RelationOf(table, bindings, made));
   });
+}
+
+const Relation& Instance::RelationOf(const std::string& key, const Bindings& bindings,
+                                     Relations& made) {
+  if (const auto found = made.find(key); found != made.end()) return found->second;
+  const Binding& binding = bindings.at(key);
+  if (!binding.sql.empty()) return made[key] = AnswerOf(binding, bindings, made);
+  return made[key] = binding.restriction ? RestrictedScanOf(*connection_->context->db, key, binding)
+                                         : ScanOf(binding);
+}
+
+Relation Instance::AnswerOf(const Binding& binding, const Bindings& bindings, Relations& made) {
+  Relations inputs;
+  for (const auto& [table, key] : binding.tables) inputs[table] = RelationOf(key, bindings, made);
+  const Statement statement = Parse(binding.sql);
+  CheckParameters(statement.parameters, {});
+  Query query = std::move(statement.tree->Cast<duckdb::SelectStatement>().node);
+  Guard(statement).VisitQuery(query);
+  FaultContext context = context_;
+  context.sql = binding.sql;
+  const auto prepared = Explained(context, [&] {
+    Resolve(query, inputs, {}, context);
+    return Succeeded(connection_->Prepare(AsStatement(query->Copy())));
+  });
+  Relation relation{.query = std::shared_ptr<duckdb::QueryNode>(query.release())};
+  UniqueNames names;
+  std::vector<std::string> places;
+  for (const std::string& given : prepared->GetNames()) {
+    const std::string name = names.Claim(WithoutPrivateMarks(given));
+    (std::ranges::contains(binding.aside, name) ? relation.hidden : relation.shown)
+        .push_back({name, places.emplace_back(QuoteName(PrivateName("column", places.size())))});
+  }
+  relation.from = fmt::format("{0} AS {0}({1})", QuoteName(PrivateName("answer")), Join(places));
+  return relation;
 }
 
 // Work that runs ahead of the reader stops at once.

@@ -42,6 +42,10 @@ class Instance : public std::enable_shared_from_this<Instance> {
  private:
   class Rows;
 
+  // Each binding is made a relation once, however many views read it.
+  const Relation& RelationOf(const std::string& key, const Bindings& bindings, Relations& made);
+  Relation AnswerOf(const Binding& binding, const Bindings& bindings, Relations& made);
+
   duckdb::unique_ptr<duckdb::SelectStatement> Resolved(Query query);
 
   Parameters parameters_;

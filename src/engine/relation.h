@@ -8,6 +8,10 @@
 
 #include "engine/select.h"
 
+namespace duckdb {
+class QueryNode;
+}  // namespace duckdb
+
 namespace varve::engine {
 
 struct Relation {
@@ -19,6 +23,7 @@ struct Relation {
   std::vector<Field> shown;   // What `*` gives.
   std::vector<Field> hidden;  // `_extra`, and columns with private names.
   std::string from;
+  std::shared_ptr<duckdb::QueryNode> query;  // If set, the rows come from this, which `from` names.
 
   // Adds a dataset's column to the list that it belongs in.
   void Add(const std::string& name, std::string sql);

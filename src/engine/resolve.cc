@@ -92,6 +92,9 @@ class NameCollector : public TreeVisitor {
       const auto found = relations_.find(table->Cast<duckdb::BaseTableRef>().table_name);
       if (found == relations_.end()) return;
       for (const Relation::Field& field : found->second.shown) names_.Add(field.name);
+      for (const Relation::Field& field : found->second.hidden) {
+        if (field.name != kExtraColumn) names_.Add(field.name);
+      }
     }
     WalkTable(*table);
   }
@@ -196,8 +199,15 @@ void Substitute(const Source& source) {
     for (const auto& [name, sql] : fields) columns.push_back(sql + " AS " + QuoteName(name));
   }
   Table& table = *source.table;
-  Table subquery = make_uniq<StandIn>(
-      OwnQuery(fmt::format("SELECT {} FROM {}", Join(columns), source.relation->from)));
+  Query query = OwnQuery(fmt::format("SELECT {} FROM {}", Join(columns), source.relation->from));
+  if (source.relation->query) {
+    Table& named = query->Cast<duckdb::SelectNode>().from_table;
+    Table rows = make_uniq<StandIn>(source.relation->query->Copy());
+    rows->alias = named->alias;
+    rows->column_name_alias = std::move(named->column_name_alias);
+    named = std::move(rows);
+  }
+  Table subquery = make_uniq<StandIn>(std::move(query));
   subquery->alias = table->alias;
   subquery->column_name_alias = std::move(table->column_name_alias);
   subquery->sample = std::move(table->sample);

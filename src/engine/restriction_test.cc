@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/edit.h"
+#include "engine/runner.h"
 #include "engine/test_tables.h"
 
 namespace varve::engine {

@@ -33,4 +33,8 @@ class Runner {
 // Has no caps and no deadline, and ignores the watch.
 Runner& InProcess();
 
+// Refuses, as CheckCondition does, what is not a condition on these columns alone. Binding works
+// out constants, so that part is the runner's.
+void CheckFilter(std::string_view condition, const Columns& columns, Runner& runner = InProcess());
+
 }  // namespace varve::engine

@@ -12,6 +12,7 @@ namespace varve::engine {
 struct Select::Parsed {
   Statement statement;
   std::vector<std::string> tables;
+  std::vector<std::string> dotted_names;
   bool is_repeatable = false;
 
   Query& query() const { return statement.tree->Cast<duckdb::SelectStatement>().node; }
@@ -25,6 +26,7 @@ Select::Select(std::string_view sql) : parsed_(std::make_unique<Parsed>(Parse(sq
   Guard guard(statement);
   guard.VisitQuery(parsed_->query());
   parsed_->tables = guard.tables();
+  parsed_->dotted_names.assign(guard.dotted_names().begin(), guard.dotted_names().end());
   parsed_->is_repeatable = guard.is_repeatable();
 }
 
@@ -32,6 +34,7 @@ Select::Select(Select&&) noexcept = default;
 Select::~Select() = default;
 
 const std::vector<std::string>& Select::tables() const { return parsed_->tables; }
+const std::vector<std::string>& Select::dotted_names() const { return parsed_->dotted_names; }
 const std::string& Select::sql() const { return parsed_->statement.sql; }
 bool Select::is_repeatable() const { return parsed_->is_repeatable; }
 

@@ -51,6 +51,21 @@ struct Binding {
   Columns columns;
   std::vector<std::string> parquet_paths;  // Read in this order. There may be none.
   std::optional<Restriction> restriction;
+
+  // Or it is this SELECT's answer, and has none of the above. `tables` gives the key, among the
+  // same bindings, of each table in it. `*` leaves out the columns in `aside`.
+  std::string sql;
+  std::map<std::string, std::string> tables;
+  std::vector<std::string> aside;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.columns, {"columns"});
+    field(self.parquet_paths, {"parquet_paths"});
+    field(self.restriction, {"restriction"});
+    field(self.sql, {"sql"});
+    field(self.tables, {"tables"});
+    field(self.aside, {"aside"});
+  }
 };
 
 using Bindings = std::map<std::string, Binding, std::less<>>;
@@ -81,6 +96,9 @@ class Select {
   // The tables that it reads, apart from its own CTEs: in lowercase, each once, in order of use.
   const std::vector<std::string>& tables() const;
 
+  // Its names of columns that have a dot, in lowercase.
+  const std::vector<std::string>& dotted_names() const;
+
   const std::string& sql() const;
 
   // False if it uses the time or randomness, so that the same rows may give another answer.
@@ -95,7 +113,7 @@ class Select {
   std::unique_ptr<Parsed> parsed_;
 };
 
-// Refuses, as Select does, what is not one repeatable condition on these columns alone.
-void CheckFilter(std::string_view condition, const Columns& columns);
+// Refuses, as Select does, what is not one repeatable condition with no subquery. It only parses.
+void CheckCondition(std::string_view condition);
 
 }  // namespace varve::engine

@@ -18,6 +18,11 @@ Progress Board::ProgressOf(const std::string& id) const {
   return found == running_.end() ? Progress() : found->second.progress;
 }
 
+bool Board::IsRunning(const std::string& id) const {
+  const std::lock_guard lock(mutex_);
+  return running_.contains(id);
+}
+
 void Board::AskToStop(const std::string& id) {
   const std::lock_guard lock(mutex_);
   if (const auto found = running_.find(id); found != running_.end())

@@ -30,6 +30,8 @@ class Board {
   void Report(const std::string& id, const Progress& progress);
   Progress ProgressOf(const std::string& id) const;
 
+  bool IsRunning(const std::string& id) const;
+
   void AskToStop(const std::string& id);
   bool ShouldStop(const std::string& id) const;
 

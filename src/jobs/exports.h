@@ -50,16 +50,18 @@ class Exports {
 
   std::string PathOf(const Export& file) const;
 
-  catalog::NextCursor List(const access::Principal& asker, const catalog::Paging& paging,
-                           Instant now, std::vector<Export>& page);
+  // With no user, everyone's.
+  catalog::NextCursor List(const std::string& user_id, const catalog::Paging& paging, Instant now,
+                           std::vector<Export>& page);
 
-  // Refuses with `not_found` one that is not theirs.
-  Export Require(const access::Principal& asker, const std::string& id, Instant now);
+  // Refuses with `not_found` one that is not that user's, if there is a user.
+  Export Require(const std::string& user_id, const std::string& id, Instant now);
 
   // Refuses with `forbidden` unless they may still read all that it was made from, and no less.
   void CheckStillAllowed(const access::Principal& asker, const Export& file);
 
   void Remove(const Export& file);
+  void RemoveThoseOfDataset(const std::string& dataset_id);
   void RemoveExpired(Instant now);
 
  private:

@@ -58,11 +58,13 @@ std::optional<Job> FindJob(Catalog& catalog, const std::string& id) {
 
 std::optional<Job> ClaimNext(Catalog& catalog, Instant now) {
   const auto next = [&] {
-    return catalog::SelectOne<Job>(
-        catalog,
-        "WHERE state = 'queued' AND (dataset = '' OR dataset NOT IN "
-        "(SELECT dataset FROM jobs WHERE state = 'running')) ORDER BY created_at, id LIMIT 1",
-        {});
+    return catalog::SelectOne<Job>(catalog,
+                                   "WHERE state = 'queued' AND (dataset = '' OR dataset NOT IN "
+                                   "(SELECT dataset FROM jobs WHERE state = 'running')) AND "
+                                   "(operation NOT LIKE '%export%' OR user_id NOT IN "
+                                   "(SELECT user_id FROM jobs WHERE state = 'running' AND "
+                                   "operation LIKE '%export%')) ORDER BY created_at, id LIMIT 1",
+                                   {});
   };
   std::optional<Job> job = next();
   if (!job) return std::nullopt;
@@ -104,16 +106,33 @@ Error Cancelled() {
   return Refusal("cancelled", "It was cancelled. Nothing was written.", "Ask for it again.");
 }
 
-void RecoverJobs(Catalog& catalog, Instant now) {
-  for (Job& job : JobsIn(catalog, State::kRunning)) {
-    job.state = State::kQueued;
-    if (job.attempts <= 2 * kMostAttempts) {
-      catalog::Update(catalog, job);
-      continue;
+void CancelJobsOf(Catalog& catalog, const std::string& credential_id, Instant now) {
+  catalog.Transact([&] {
+    for (const Job& job : catalog::Select<Job>(catalog, fmt::format("WHERE {}", kUnfinished))) {
+      if (job.acting_as.credential_id == credential_id) Cancel(catalog, job.id, now);
     }
-    job.error = Interrupted();
-    Finish(catalog, job, State::kFailed, now);
-  }
+  });
+}
+
+void RecoverJobs(Catalog& catalog, Instant now,
+                 const std::function<bool(const Job&)>& is_still_running) {
+  const auto left = [&] {
+    std::vector<Job> jobs = JobsIn(catalog, State::kRunning);
+    if (is_still_running) std::erase_if(jobs, is_still_running);
+    return jobs;
+  };
+  if (left().empty()) return;
+  catalog.Transact([&] {
+    for (Job& job : left()) {
+      job.state = State::kQueued;
+      if (job.attempts <= 2 * kMostAttempts) {
+        catalog::Update(catalog, job);
+        continue;
+      }
+      job.error = Interrupted();
+      Finish(catalog, job, State::kFailed, now);
+    }
+  });
 }
 
 Error Interrupted() {
@@ -145,8 +164,14 @@ int64_t CountJobs(Catalog& catalog, State state) {
       .Integer(0);
 }
 
-void RemoveFinishedJobsOf(Catalog& catalog, const std::string& dataset) {
-  catalog.Run("DELETE FROM jobs WHERE dataset = $1 AND finished_at IS NOT NULL", {dataset});
+std::vector<std::string> RemoveFinishedJobsOf(Catalog& catalog, const std::string& dataset) {
+  std::vector<std::string> ids;
+  for (const catalog::Row& row :
+       catalog.Run("DELETE FROM jobs WHERE dataset = $1 AND finished_at IS NOT NULL RETURNING id",
+                   {dataset})) {
+    ids.push_back(row.Text(0));
+  }
+  return ids;
 }
 
 void RemoveJobsFinishedBefore(Catalog& catalog, Instant moment) {

@@ -73,7 +73,7 @@ void Enqueue(Catalog& catalog, const Job& job);
 
 std::optional<Job> FindJob(Catalog& catalog, const std::string& id);
 
-// Marks as running the oldest job that may start.
+// Marks as running the oldest job that may start. A user has only one export running at a time.
 std::optional<Job> ClaimNext(Catalog& catalog, Instant now);
 
 void Finish(Catalog& catalog, Job& job, State state, Instant now);
@@ -82,16 +82,22 @@ void Finish(Catalog& catalog, Job& job, State state, Instant now);
 // `conflict` one that has finished.
 Job Cancel(Catalog& catalog, const std::string& id, Instant now);
 Error Cancelled();
+void CancelJobsOf(Catalog& catalog, const std::string& credential_id, Instant now);
 
 // Queues again what a crash left running, unless it has been running in too many crashes.
-void RecoverJobs(Catalog& catalog, Instant now);
+// So too one whose end could not be stored.
+void RecoverJobs(Catalog& catalog, Instant now,
+                 const std::function<bool(const Job&)>& is_still_running = {});
 Error Interrupted();
 
 // Queues the jobs whose proposals have been approved, and fails those whose were not.
 void SettleWaitingJobs(Catalog& catalog, Instant now);
 
 int64_t CountJobs(Catalog& catalog, State state);
-void RemoveFinishedJobsOf(Catalog& catalog, const std::string& dataset);
+
+// Gives their ids.
+std::vector<std::string> RemoveFinishedJobsOf(Catalog& catalog, const std::string& dataset);
+
 void RemoveJobsFinishedBefore(Catalog& catalog, Instant moment);
 
 }  // namespace varve::jobs

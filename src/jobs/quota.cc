@@ -45,6 +45,12 @@ void Quota::Spend(uint64_t bytes) {
   used_ += static_cast<int64_t>(bytes);
 }
 
+void Quota::CheckWritten() {
+  const std::lock_guard lock(mutex_);
+  measured_ = false;
+  CheckLocked(0);
+}
+
 int64_t Quota::Measure() {
   const std::lock_guard lock(mutex_);
   MeasureLocked();

@@ -18,6 +18,9 @@ class Quota {
   void CheckRoom(uint64_t bytes);
   void Spend(uint64_t bytes);
 
+  // The same refusal, once something has been written that was not counted.
+  void CheckWritten();
+
   int64_t Measure();
   int64_t limit_bytes() const { return limit_bytes_; }
 

@@ -78,12 +78,15 @@ std::vector<formats::Input> Uploads::Gather(const access::Principal& sender,
 void Uploads::GiveToJob(const access::Principal& sender, const std::string& id,
                         const std::string& job_id) {
   Upload upload = Require(sender, id);
+  if (upload.job_id != job_id) CheckFree(upload);
   upload.job_id = job_id;
   catalog::Update(catalog_, upload);
 }
 
 void Uploads::Remove(const access::Principal& sender, const std::string& id) {
-  Remove(Require(sender, id));
+  const Upload upload = Require(sender, id);
+  CheckFree(upload);
+  Remove(upload);
 }
 
 void Uploads::RemoveThoseOfJob(const std::string& job_id) {
@@ -113,6 +116,14 @@ Upload Uploads::Require(const access::Principal& sender, const std::string& id) 
   throw Refusal("not_found", fmt::format("You have no upload with the id \"{}\".", Shorten(id)),
                 "A server takes no paths. Send the file to /api/v1/uploads, and give the id that "
                 "comes back. An upload lasts a day, or until it is loaded.");
+}
+
+void Uploads::CheckFree(const Upload& upload) {
+  const std::optional<Job> job = FindJob(catalog_, upload.job_id);
+  if (!job || job->state == State::kFailed || job->state == State::kCancelled) return;
+  throw Refusal("conflict",
+                fmt::format("The job {} already has {}.", job->id, Shorten(upload.name)),
+                "Wait for that job, or cancel it. To load a file twice, send it twice.");
 }
 
 void Uploads::Remove(const Upload& upload) {

@@ -69,7 +69,8 @@ class Uploads {
   void Add(const access::Principal& sender, Upload& upload,
            const std::function<void(const Sink&)>& fill);
 
-  // Each refuses with `not_found` an id that is not of the sender's own upload.
+  // Each refuses with `not_found` an id that is not of the sender's own upload. The last two refuse
+  // with `conflict` one that another job has.
   std::vector<formats::Input> Gather(const access::Principal& sender,
                                      std::span<const std::string> ids);
   void GiveToJob(const access::Principal& sender, const std::string& id, const std::string& job_id);
@@ -82,6 +83,7 @@ class Uploads {
 
  private:
   Upload Require(const access::Principal& sender, const std::string& id);
+  void CheckFree(const Upload& upload);
   void Remove(const Upload& upload);
 
   storage::Storage& storage_;

@@ -69,6 +69,14 @@ access::Credential NewCredential(const Context& context, Means means, std::strin
                                 .user_id = std::move(user_id),
                                 .created_at = context.Now()};
   if (micros) credential.expires_at = {credential.created_at.micros + *micros};
+  const auto parent =
+      access::FindCredential(context.catalog(), context.asker().identity.credential_id);
+  if (parent && parent->IsKey() && means != Means::kSession) {
+    credential.parent_id = parent->id;
+    if (parent->expires_at)
+      credential.expires_at =
+          std::min(*parent->expires_at, credential.expires_at.value_or(*parent->expires_at));
+  }
   return credential;
 }
 

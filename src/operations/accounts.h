@@ -13,7 +13,7 @@ namespace varve::operations {
 // Where people reach the server, with no slash at its end.
 std::string PublicUrl(const Context& context);
 
-// With a fresh id, and good for `micros` from now.
+// With a fresh id, and good for `micros` from now. What a key makes ends with that key.
 access::Credential NewCredential(const Context& context, access::Means means, std::string user_id,
                                  std::optional<int64_t> micros);
 

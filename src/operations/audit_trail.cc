@@ -83,7 +83,8 @@ void AuditAnswer(const Operation& operation, const Context& context, const Json&
 void AuditRefusal(const Operation& operation, const Context& context, const Json& request,
                   const Error& error) {
   // Strangers can fill the log only as fast as the throttle lets them.
-  const bool is_stranger = operation.description.needs.target == Target::kAnyone;
+  const bool is_stranger = operation.description.needs.target == Target::kAnyone ||
+                           context.call.principal.Is(access::Means::kNone);
   if (!context.IsRemote() || (is_stranger && error.code != "bad_credentials")) return;
   Record(operation, context, request, {}, error.code);
 }

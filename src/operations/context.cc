@@ -1,6 +1,6 @@
 #include "operations/context.h"
 
-#include "datasets/resolver.h"
+#include "models/resolving.h"
 
 namespace varve::operations {
 
@@ -11,7 +11,7 @@ Connection::Connection(storage::Storage& storage, catalog::Catalog::Connect conn
       resolvers_(catalog_),
       shared_(shared),
       runner_(runner) {
-  resolvers_.Register(catalog::Kind::kDataset, datasets::DatasetResolver(workspace_));
+  models::RegisterKinds(workspace_, resolvers_);
 }
 
 Context Connection::ContextFor(const Call& call) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "access/rights.h"
 #include "base/binding.h"
 #include "catalog/paging.h"
 #include "operations/context.h"
@@ -40,6 +41,8 @@ template <auto kFunction, class Request>
 auto InSession(const Context& context, const Request& request) {
   return kFunction(context.session, request);
 }
+
+constexpr FieldInfo kWaitField = {"wait", "Leave the proposal for someone else to approve."};
 
 struct Nothing {
   void Fields(this auto&, auto&&) {}
@@ -79,6 +82,22 @@ struct IdRequest {
   }
 };
 
+struct OwnOrAll {
+  bool all = false;
+  Paging paging;
+
+  // Empty for everyone's.
+  std::string UserId(const Context& context) const {
+    if (all) access::RequireIn(context.asker(), "", "", Permission::kAdminister);
+    return all ? "" : context.asker().identity.user_id;
+  }
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.all, {"all", "For an admin: everyone's."});
+    self.paging.Fields(field);
+  }
+};
+
 struct Removed {
   std::string removed;
 
@@ -100,6 +119,8 @@ std::vector<Operation> DatasetOperations();
 std::vector<Operation> ExploringOperations();
 std::vector<Operation> HistoryOperations();
 std::vector<Operation> StructureOperations();
+std::vector<Operation> ModelOperations();
+std::vector<Operation> AnswerOperations();
 std::vector<Operation> NameOperations();
 std::vector<Operation> MetadataOperations();
 std::vector<Operation> CollectionOperations();

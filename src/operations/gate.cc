@@ -4,6 +4,7 @@
 
 #include "access/collections.h"
 #include "access/rights.h"
+#include "base/binding.h"
 #include "datasets/begin.h"
 
 namespace varve::operations {
@@ -21,12 +22,31 @@ void CheckDatasetOrNew(const Context& context, const Json& request, Permission p
   }
 }
 
+void CheckSharesNothingWithheld(const Context& context, const std::string& collection_id) {
+  const access::Principal& asker = context.asker();
+  if (IsAdmin(asker)) return;
+  for (const auto& ids : {asker.under_policy, asker.barred}) {
+    for (const std::string& id : ids) {
+      const auto entry = catalog::FindById(context.catalog(), id);
+      if (!entry || !std::ranges::contains(
+                        access::Ancestry(context.catalog(), entry->collection_id), collection_id))
+        continue;
+      throw Refusal("under_policy",
+                    "A data policy limits what you see in there, so you cannot share or move it.",
+                    "Ask an admin.");
+    }
+  }
+}
+
 void CheckPlace(const Context& context, const Json& request, Permission permission) {
   if (request["dataset"].is_null()) {
-    access::Tree(context.catalog(), context.asker())
-        .Require(request["collection"].text(), permission);
+    const access::Tree tree(context.catalog(), context.asker());
+    const std::string id = tree.Require(request["collection"].text(), permission).id;
+    if (permission == Permission::kShare) CheckSharesNothingWithheld(context, id);
   } else if (request["collection"].is_null()) {
-    access::RequireLive(context.catalog(), context.asker(), request["dataset"].text(), permission);
+    const catalog::Entry entry = access::RequireLive(context.catalog(), context.asker(),
+                                                     request["dataset"].text(), permission);
+    RequireOwnPlace(entry);
   } else {
     throw UsageError("--dataset and --collection both say where.", "Give one of them.");
   }
@@ -57,7 +77,12 @@ void CheckPermission(const Description& description, const Context& context, con
     case Target::kWorkspace:
       return access::RequireIn(asker, "", "", permission);
     case Target::kDataset:
-      if (!name.is_null()) access::RequireLive(context.catalog(), asker, name.text(), permission);
+      if (name.is_null()) return;
+      if (const catalog::Entry entry =
+              access::RequireLive(context.catalog(), asker, name.text(), permission);
+          !description.Is(kForAnyKind)) {
+        RequireKind(entry, catalog::Kind::kDataset);
+      }
       return;
     case Target::kTrashed:
       return access::Require(asker, access::RequireSeen(context.catalog(), asker, name.text()),
@@ -68,22 +93,30 @@ void CheckPermission(const Description& description, const Context& context, con
       return CheckPlace(context, request, permission);
     case Target::kStatement:
       // Binding checks each name as it runs. A job is checked now too, and not only when it starts.
-      if (!description.Is(kAsJob)) return;
-      for (const std::string& table : DatasetsNamed(description, request)) {
-        context.resolvers.Find(asker, table, permission);
-      }
+      if (description.Is(kAsJob)) DatasetsRead(description, context, request);
   }
 }
 
-std::vector<std::string> DatasetsNamed(const Description& description, const Json& request) {
+void RequireOwnPlace(const catalog::Entry& entry) {
+  if (entry.parent_id.empty()) return;
+  throw Refusal(
+      "wrong_kind",
+      fmt::format("{} is a metric, which has the place and the grants of its dataset.", entry.name),
+      "Name the dataset.");
+}
+
+std::vector<std::string> DatasetsRead(const Description& description, const Context& context,
+                                      const Json& request) {
   if (description.needs.target != Target::kStatement) return {request["name"].text()};
-  const std::string& sql = request["sql"].text();
-  std::vector<std::string> names = description.needs.permission == Permission::kRead
-                                       ? engine::Select(sql).tables()
-                                       : engine::Edit(sql).tables();
-  query::Scope scope;
-  if (!request["dataset"].is_null()) scope.dataset = request["dataset"].text();
-  for (std::string& name : names) name = query::RealName(name, scope);
+  query::Asking asking = context.session.Asking();
+  asking.rebuilds = false;
+  const auto statement = FromJson<query::Statement>(request, "The request", UnknownFields::kIgnore);
+  const query::BoundNames bound =
+      description.needs.permission == Permission::kRead
+          ? context.resolvers.Bind(asking, engine::Select(statement.sql), statement.scope)
+          : context.resolvers.Bind(asking, engine::Edit(statement.sql).tables(), statement.scope);
+  std::vector<std::string> names;
+  for (const auto& [name, read] : bound.reads) names.push_back(read.entry.name.ToString());
   return names;
 }
 

@@ -15,7 +15,11 @@ void CheckCaller(const Description& description, const access::Principal& caller
 // Refuses unless the asker holds the permission on the request's target.
 void CheckPermission(const Description& description, const Context& context, const Json& request);
 
-// The datasets that the request names, itself or in its statement.
-std::vector<std::string> DatasetsNamed(const Description& description, const Json& request);
+// Refuses with `wrong_kind` a metric.
+void RequireOwnPlace(const catalog::Entry& entry);
+
+// The datasets that the request names, or that its statement reads by any way.
+std::vector<std::string> DatasetsRead(const Description& description, const Context& context,
+                                      const Json& request);
 
 }  // namespace varve::operations

@@ -5,6 +5,7 @@
 #include "access/credentials.h"
 #include "base/calendar.h"
 #include "datasets/upkeep/optimize.h"
+#include "models/search/index.h"
 #include "operations/job_report.h"
 #include "operations/table.h"
 
@@ -14,6 +15,8 @@ namespace {
 // A dataset is profiled once its writes have paused for this long.
 constexpr int64_t kPauseMicros = 2 * kMicrosPerSecond;
 constexpr size_t kSmallFilesWorthJoining = 64;
+constexpr int64_t kClaimMicros = 120 * kMicrosPerSecond;
+constexpr size_t kIndexedAtOnce = 200;
 constexpr int64_t kJobsKeptMicros = 30 * kMicrosPerDay;
 
 void QueueOnce(const Context& context, std::string_view operation, const std::string& dataset) {
@@ -44,12 +47,18 @@ void TidyAfterCrash(const Context& context) {
 }
 
 void TendJobs(const Context& context) {
+  jobs::RecoverJobs(context.catalog(), context.Now(), [&](const jobs::Job& job) {
+    // One that has just been claimed may not be on the board yet.
+    return context.shared.board.IsRunning(job.id) ||
+           context.Now().micros - job.started_at->micros < kClaimMicros;
+  });
   jobs::SettleWaitingJobs(context.catalog(), context.Now());
   for (const catalog::Row& row :
        context.catalog().Run("SELECT id FROM jobs WHERE state = 'running' AND cancel_asked = 1")) {
     context.shared.board.AskToStop(row.Text(0));
   }
   FollowUpWrites(context);
+  models::UpdateIndex(context.workspace(), kIndexedAtOnce);
 }
 
 void RemoveExpired(const Context& context) {

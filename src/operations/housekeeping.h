@@ -9,7 +9,8 @@ namespace varve::operations {
 void TidyAfterCrash(const Context& context);
 
 // Often: passes on approvals and cancellations, which another process may have made, and queues
-// the profiling and compaction of datasets that have been written to.
+// the profiling and compaction of datasets that have been written to. It also keeps the
+// search index up, so that a search seldom has to.
 void TendJobs(const Context& context);
 
 // Now and then: queues the emptying of the trash, and removes whatever else has expired.

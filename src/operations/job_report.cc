@@ -11,6 +11,15 @@ Shape JobShape() { return ShapeOf<JobReport>(); }
 
 JobReport Queue(const Operation& operation, const Context& context, const Json& request) {
   const access::Principal& asker = context.asker();
+  if (!request["idempotency_key"].is_null()) {
+    for (const jobs::Job& earlier :
+         catalog::Select<jobs::Job>(context.catalog(),
+                                    "WHERE state IN ('queued', 'running', 'waiting', 'done') AND "
+                                    "dataset = $1 AND request = $2",
+                                    {request["name"].text(), request.Dump()})) {
+      if (IsAuthor(asker, earlier)) return ReportOn(context, earlier);
+    }
+  }
   const jobs::Job job{.id = context.NewId(),
                       .operation = std::string(operation.description.name),
                       .request = request,
@@ -20,8 +29,10 @@ JobReport Queue(const Operation& operation, const Context& context, const Json& 
                       .dataset = request["name"].text(),
                       .created_at = context.Now()};
   context.catalog().Transact([&] {
-    for (const Json& upload : request["files"].items())
-      context.uploads().GiveToJob(asker, upload.text(), job.id);
+    for (const Json& upload : request["files"].items()) {
+      if (request["dry_run"] != Json(true))
+        context.uploads().GiveToJob(asker, upload.text(), job.id);
+    }
     jobs::Enqueue(context.catalog(), job);
   });
   context.shared.board.Announce();
@@ -48,10 +59,10 @@ JobReport ReportOn(const Context& context, const jobs::Job& job) {
   if (!job.error) return report;
   const bool writes = entry && job.created_at >= entry->created_at &&
                       access::HeldOn(asker, *entry).Has(access::Permission::kWrite);
-  report.error =
-      tells_all || writes || !context.IsRemote()
-          ? *job.error
-          : Refusal(job.error->code, "The job did not succeed.", "Its author can see why.");
+  report.error = tells_all || writes || !context.IsRemote()
+                     ? *job.error
+                     : Refusal(job.error->code, "The job did not succeed.",
+                               "Its author can see why, unless they are under a policy.");
   return report;
 }
 

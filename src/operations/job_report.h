@@ -43,7 +43,8 @@ struct JobReport {
   }
 };
 
-// Stores the request as the asker's job, with the uploads that it names. It has been checked.
+// Stores the request as the asker's job, with the uploads that it names. It has been checked. The
+// very same request, with an idempotency key, gets the same job.
 JobReport Queue(const Operation& operation, const Context& context, const Json& request);
 
 bool IsAuthor(const access::Principal& asker, const jobs::Job& job);

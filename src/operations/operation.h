@@ -45,6 +45,7 @@ enum Manner : unsigned {
   kAsAnother = 1U << 8U,    // An admin may give `as_user`, to see what that person would.
   kFolderOnly = 1U << 9U,   // It reads a folder of this machine, so a server refuses it.
   kInline = 1U << 10U,      // Its request holds rows, and is held to limits::kInlineBytes.
+  kForAnyKind = 1U << 11U,  // Its `name` may be a view's, a metric's, an entity's or a link's.
 };
 
 struct Description {

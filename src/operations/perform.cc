@@ -46,15 +46,20 @@ Json RunIntoExport(const Operation& operation, const Context& context, Json requ
       .created_at = now,
       .expires_at = {now.micros + context.shared.settings.export_days * kMicrosPerDay}};
   jobs::Exports exports = context.exports();
-  exports.Begin(context.asker(), file, DatasetsNamed(operation.description, request));
+  exports.Begin(context.asker(), file, DatasetsRead(operation.description, context, request));
   const std::string path = exports.PathOf(file);
   request.Set(field, path);
   Json answer;
   try {
     answer = operation.run(context, request);
+    if (!operation.description.Writes()) context.shared.quota.CheckWritten();
   } catch (const std::exception&) {
     Error error = CurrentError();
-    if (exports.End(file)) error.id = file.id;
+    if (error.code == "quota_exceeded") {
+      exports.Remove(file);
+    } else if (exports.End(file)) {
+      error.id = file.id;
+    }
     const std::string folder = path.substr(0, path.size() - file.name.size());
     Erase(error.message, folder);
     Erase(error.hint, folder);
@@ -95,6 +100,10 @@ Json CheckAndRun(const Operation& operation, Context& context, const Json& reque
     return CheckAndRun(operation, context, Without(request, kAsUserField.name));
   }
   operation.check(request);
+  if (context.asker().OnlyPushes() && request["dry_run"] == Json(true)) {
+    throw Refusal("forbidden", "A dry run tells of stored rows, and a push key reads none.",
+                  "Use a personal key.");
+  }
   CheckPermission(description, context, request);
   const Target target = description.needs.target;
   if (description.Writes() && (target == Target::kWorkspace || target == Target::kPlace)) {
@@ -114,9 +123,9 @@ const Shape* OutputField(const Operation& operation) {
 }
 
 Json Perform(const Operation& operation, Context context, const Json& request) {
-  CheckCaller(operation.description, context.call.principal);
   Json answer;
   try {
+    CheckCaller(operation.description, context.call.principal);
     answer = CheckAndRun(operation, context, request);
   } catch (const std::exception&) {
     AuditRefusal(operation, context, request, CurrentError());

@@ -47,6 +47,7 @@ void StoreFailure(catalog::Catalog& catalog, const Shared& shared, jobs::Job& jo
   if (error.code == "awaiting_approval") {
     job.state = State::kWaiting;
     job.proposal = ParseInt(error.id).value();
+    if (!error.flags.empty()) job.request.Set("if_version", ParseInt(error.flags.back()).value());
     return catalog::Update(catalog, job);
   }
   if (was_stopped && shared.stopping) {
@@ -72,11 +73,11 @@ void RunJob(Connection& connection, Shared& shared, jobs::Job job) {
     if (is_machines) throw;
     return;
   }
-  const bool was_rehearsal = job.answer["dry_run"] == Json(true);
+
   // What the server reads for itself is for the cache alone.
   if (job.user_id.empty() && !OperationNamed(job.operation).description.Writes()) job.answer = {};
   jobs::Finish(catalog, job, State::kDone, SystemTime());
-  if (!was_rehearsal) connection.ContextFor({}).uploads().RemoveThoseOfJob(job.id);
+  connection.ContextFor({}).uploads().RemoveThoseOfJob(job.id);
 }
 
 }  // namespace varve::operations

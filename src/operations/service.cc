@@ -1,14 +1,12 @@
 #include "operations/service.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <thread>
 
 #include "access/credentials.h"
 #include "access/grants.h"
+#include "base/file_lock.h"
 #include "catalog/facts.h"
 #include "operations/accounts.h"
 #include "operations/housekeeping.h"
@@ -39,10 +37,7 @@ class Service::Parts {
   Parts(const std::filesystem::path& folder, Settings settings, engine::Runner& runner)
       : shared(folder, std::move(settings)), storage_(RequireFolder(folder)), runner_(runner) {}
 
-  ~Parts() {
-    StopThreads();
-    if (lock_ >= 0) close(lock_);
-  }
+  ~Parts() { StopThreads(); }
 
   // It goes back to the idle ones when the last copy is dropped.
   std::shared_ptr<Connection> Borrow() {
@@ -63,10 +58,7 @@ class Service::Parts {
 
   // A second server would take the first one's running jobs for what a crash had left.
   void TakeWorkspace() {
-    const std::string path = storage_.Locate("server.lock");
-    lock_ = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (lock_ < 0) throw SystemFailure("open " + path, errno);
-    if (flock(lock_, LOCK_EX | LOCK_NB) == 0) return;
+    if (lock_.emplace(storage_.Locate("server.lock"), FileLock::Wait::kNo).is_held()) return;
     throw Refusal("already_served", "Another `varve serve` has this workspace.",
                   "Use that server, or stop it first.");
   }
@@ -120,7 +112,7 @@ class Service::Parts {
   engine::Runner& runner_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Connection>> idle_;
-  int lock_ = -1;
+  std::optional<FileLock> lock_;
   std::vector<std::jthread> threads_;
 };
 

@@ -17,12 +17,12 @@ Operation WithCommonFields(Operation operation) {
 std::vector<Operation> AllOperations() {
   std::vector<Operation> table;
   for (const auto group :
-       {WritingOperations,   ArrivalOperations,    QueryOperations,     DatasetOperations,
-        ExploringOperations, HistoryOperations,    StructureOperations, NameOperations,
-        MetadataOperations,  CollectionOperations, ObjectOperations,    UpkeepOperations,
-        JobOperations,       ExportOperations,     SignInOperations,    KeyOperations,
-        UserOperations,      GroupOperations,      GrantOperations,     PolicyOperations,
-        OversightOperations}) {
+       {WritingOperations,   ArrivalOperations, QueryOperations,     DatasetOperations,
+        ExploringOperations, HistoryOperations, StructureOperations, ModelOperations,
+        AnswerOperations,    NameOperations,    MetadataOperations,  CollectionOperations,
+        ObjectOperations,    UpkeepOperations,  JobOperations,       ExportOperations,
+        SignInOperations,    KeyOperations,     UserOperations,      GroupOperations,
+        GrantOperations,     PolicyOperations,  OversightOperations}) {
     for (Operation& operation : group()) table.push_back(std::move(operation));
   }
   return table;

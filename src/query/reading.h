@@ -1,7 +1,9 @@
 // What every answer says about the data that it read.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string>
 
 #include "base/clock.h"
 #include "base/fields.h"
@@ -18,6 +20,9 @@ struct Reading {
   Freshness freshness = Freshness::kUnknown;
   std::optional<Instant> as_of;
   std::optional<int64_t> age_seconds;
+  std::map<std::string, Version> built_from;
+  bool behind = false;
+  std::string failure;
 
   void Fields(this auto& self, auto&& field) {
     field(self.version, {"version", "The version of the data; 0 before the first load."});
@@ -25,6 +30,9 @@ struct Reading {
     field(self.freshness, {"freshness", "Whether the data is as recent as its refresh expects."});
     field(self.as_of, {"as_of", "The moment that the data describes."});
     field(self.age_seconds, {"age_seconds", "How long ago that was."});
+    field(self.built_from, {"built_from", "For a derived dataset, its inputs' versions.", kSparse});
+    field(self.behind, {"behind", "An input has changed since.", kSparse});
+    field(self.failure, {"failure", "Why it could not be built again.", kSparse});
   }
 };
 

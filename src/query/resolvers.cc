@@ -5,28 +5,12 @@
 #include "access/rights.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "query/binder.h"
 
 namespace varve::query {
 namespace {
 
 constexpr std::string_view kStandIn = "dataset";
-
-std::map<std::string, std::optional<std::string>> VersionsWanted(
-    std::span<const std::string> tables, const Scope& scope) {
-  std::map<std::string, std::optional<std::string>> wanted;
-  std::vector<std::string> names;
-  for (const std::string& table : tables) wanted[names.emplace_back(RealName(table, scope))];
-  for (const auto& [table, version] : scope.at) {
-    const auto found = wanted.find(RealName(table, scope));
-    if (found == wanted.end()) {
-      throw Refusal("unused_version",
-                    fmt::format("--at names {}, which the query does not read.", Shorten(table)),
-                    Suggestion(table, names) + "Correct the name, or leave that flag out.");
-    }
-    found->second = version;
-  }
-  return wanted;
-}
 
 }  // namespace
 
@@ -66,21 +50,20 @@ catalog::Entry Resolvers::Find(const access::Principal& asker, const std::string
   return access::RequireLive(catalog_, asker, name, permission);
 }
 
-BoundNames Resolvers::Bind(const access::Principal& asker, std::span<const std::string> tables,
+BoundNames Resolvers::Bind(const Asking& asking, const engine::Select& select,
                            const Scope& scope) const {
-  if (scope.dataset)
-    access::RequireLive(catalog_, asker, Lower(*scope.dataset), access::Permission::kRead);
-  BoundNames bound;
-  for (const auto& [name, at] : VersionsWanted(tables, scope)) {
-    const catalog::Entry entry = Find(asker, name, access::Permission::kRead);
-    const Resolved resolved = resolvers_.at(entry.kind)(asker, entry, at);
-    bound.readings[name] = resolved.reading;
-    bound.state_key += resolved.state_key;
-    for (const std::string& table : tables) {
-      if (RealName(table, scope) == name) bound.bindings[table] = resolved.binding;
-    }
-  }
-  return bound;
+  return Binder(*this, asking, scope).Run(select.tables(), select.dotted_names());
+}
+
+BoundNames Resolvers::Bind(const Asking& asking, std::span<const std::string> tables,
+                           const Scope& scope) const {
+  return Binder(*this, asking, scope).Run(tables, {});
+}
+
+std::map<std::string, Reading> BoundNames::Readings() const {
+  std::map<std::string, Reading> readings;
+  for (const auto& [name, read] : reads) readings[name] = read.reading;
+  return readings;
 }
 
 std::string RealName(std::string_view table, const Scope& scope) {

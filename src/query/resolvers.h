@@ -10,20 +10,10 @@
 
 #include "access/principal.h"
 #include "catalog/names.h"
-#include "engine/select.h"
+#include "engine/runner.h"
 #include "query/reading.h"
 
 namespace varve::query {
-
-struct Resolved {
-  engine::Binding binding;
-  Reading reading;
-  std::string state_key;  // Equal whenever the binding gives the same rows.
-};
-
-// Binds one kind of named thing, at the version, version name or moment in `at`, or as it is now.
-using Resolver = std::function<Resolved(const access::Principal&, const catalog::Entry&,
-                                        const std::optional<std::string>& at)>;
 
 // What a statement's names mean, besides what they are called.
 struct Scope {
@@ -49,11 +39,61 @@ struct Statement {
   }
 };
 
+// A structure that a dataset is taken to have, to find out what that would break.
+struct Supposition {
+  std::string dataset_id;
+  Json structure;
+};
+
+struct Asking {
+  const access::Principal& asker;
+  engine::Runner* runner = &engine::InProcess();
+  engine::Watch watch;
+  bool rebuilds = true;  // Whether a derived dataset that is behind is first brought up to date.
+  std::optional<Supposition> supposing;
+};
+
+// One dataset that a statement reads, itself or through views and relationships.
+struct Read {
+  catalog::Entry entry;
+  Instant committed_at;  // Of the commit that is read.
+  Reading reading;
+  std::vector<std::string> columns;
+  bool pinned = false;
+};
+
+// A relationship that a statement follows.
+struct Followed {
+  std::string dataset;
+  std::string path;
+  std::string to;
+  std::string unmatched_sql;  // Counts the rows that it leads nowhere from; "#" stands for `table`.
+  std::string table;          // A key of the bindings.
+};
+
 struct BoundNames {
   engine::Bindings bindings;
-  std::map<std::string, Reading> readings;  // By real name.
-  std::string state_key;
+  std::map<std::string, Read> reads;             // By real name; under a pinned view, VIEW/NAME.
+  std::map<std::string, catalog::Entry> passed;  // The views and the like on the way, by id.
+  std::vector<Followed> followed;
+  std::string definitions;  // The SQL of those views.
+  std::string state_key;    // Equal whenever the bindings give the same rows.
+  bool is_repeatable = true;
+
+  std::map<std::string, Reading> Readings() const;
 };
+
+class Binder;
+
+// How a statement names something.
+struct Mention {
+  catalog::Entry entry;
+  std::optional<std::string> at;              // A version, a version's name or a moment.
+  std::span<const std::string> dotted_names;  // The statement's, which may follow relationships.
+};
+
+// Binds one kind of named thing, and notes in the binder what that reads.
+using Resolver = std::function<engine::Binding(Binder&, const Mention&)>;
 
 class Resolvers {
  public:
@@ -65,12 +105,15 @@ class Resolvers {
   catalog::Entry Find(const access::Principal& asker, const std::string& name,
                       access::Permission permission) const;
 
-  // Each thing is resolved once, so a statement sees one version of it. Refuses a version
-  // given for something that the statement does not read.
-  BoundNames Bind(const access::Principal& asker, std::span<const std::string> tables,
+  // A statement sees one version of each dataset, except where a view is pinned. Refuses a version
+  // given for something that it does not read.
+  BoundNames Bind(const Asking& asking, const engine::Select& select, const Scope& scope) const;
+  BoundNames Bind(const Asking& asking, std::span<const std::string> tables,
                   const Scope& scope) const;
 
  private:
+  friend class Binder;
+
   catalog::Catalog& catalog_;
   std::map<catalog::Kind, Resolver> resolvers_;
 };

@@ -8,13 +8,35 @@
 namespace varve::cli {
 namespace {
 
+std::string PresentUnmatched(const Json& answer) {
+  std::string text;
+  for (const Json& followed : answer["followed"].items()) {
+    text += fmt::format("Followed {}: {} of {} had no match in {}.\n", followed["path"].text(),
+                        Counted(followed["unmatched"].AsInt(), "row"), followed["dataset"].text(),
+                        followed["to"].text());
+  }
+  return text;
+}
+
 std::string PresentQuery(const Json& answer) {
   std::string summary = Counted(std::ssize(answer["rows"].items()), "row");
   summary += answer["truncated"].AsBool()
                  ? ", and the answer was cut: --format csv gives every row."
                  : ".";
   const std::string versions = PresentVersionsRead(answer["datasets"]);
-  return PresentPage(answer) + summary + (versions.empty() ? "" : " ") + versions + "\n";
+  return PresentPage(answer) + summary + (versions.empty() ? "" : " ") + versions + "\n" +
+         PresentUnmatched(answer);
+}
+
+std::string PresentMetric(const Json& answer) {
+  const std::string& unit = answer["unit"].text();
+  return PresentQuery(answer) +
+         (unit.empty() ? "" : fmt::format("Its unit is {}.\n", Printable(unit)));
+}
+
+std::string PresentInstances(const Json& answer) {
+  return PresentPage(answer) +
+         (answer["truncated"].AsBool() ? "There are more: add --offset.\n" : "");
 }
 
 // Empty if there is nothing to remark on.
@@ -22,7 +44,9 @@ std::string Status(const Json& dataset) {
   std::vector<std::string> words;
   if (dataset["kind"].text() != "delta") words.push_back(dataset["kind"].text());
   if (dataset["status"].text() != "available") words.push_back(dataset["status"].text());
-  if (!dataset["restricted"].is_null()) words.emplace_back("restricted");
+  for (const char* mark : {"restricted", "private", "behind"}) {
+    if (!dataset[mark].is_null()) words.emplace_back(mark);
+  }
   return Join(words);
 }
 
@@ -67,6 +91,8 @@ std::string PresentDetails(const Json& dataset) {
              Count(dataset["rows"]) + (has_files ? ", in " + Size(dataset["bytes"].AsInt()) : "")});
   if (!dataset["as_of"].is_null()) facts.Add({"as of", Moment(dataset["as_of"]) + " UTC"});
   facts.Add({"freshness", freshness.empty() ? "unknown" : freshness});
+  if (!dataset["built_from"].is_null()) facts.Add({"built from", PresentInputs(dataset)});
+  if (!dataset["failure"].is_null()) facts.Add({"last build", dataset["failure"].text()});
   facts.Add({"owner", dataset["owner"].text()});
   if (has_files) facts.Add({"location", dataset["location"].text()});
   const Json& structure = dataset["structure"];
@@ -98,9 +124,15 @@ std::string PresentMoved(const Json& moved) {
 }  // namespace
 
 Presenters ReadingPresenters() {
-  return {{"query.run", PresentQuery},       {"datasets.list", PresentList},
-          {"datasets.show", PresentDetails}, {"datasets.export", PresentExport},
-          {"datasets.move", PresentMoved},   {"exports.create", PresentQueryExport}};
+  return {{"query.run", PresentQuery},
+          {"metrics.ask", PresentMetric},
+          {"entities.instances", PresentInstances},
+          {"entities.follow", PresentInstances},
+          {"datasets.list", PresentList},
+          {"datasets.show", PresentDetails},
+          {"datasets.export", PresentExport},
+          {"datasets.move", PresentMoved},
+          {"exports.create", PresentQueryExport}};
 }
 
 }  // namespace varve::cli

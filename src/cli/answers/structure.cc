@@ -27,6 +27,15 @@ std::string PresentProposal(const Json& proposal) {
   const std::string& dataset = proposal["dataset"].text();
   const std::string& state = proposal["state"].text();
   if (proposal["changes"].items().empty()) return dataset + " already has that structure.\n";
+  if (!proposal["dry_run"].is_null()) {
+    return fmt::format("A dry run: this would {}. Nothing was stored.\n{}",
+                       state == "approved" ? "be applied at once" : "wait for approval",
+                       PresentBody(proposal));
+  }
+  if (state == "approved" && proposal["kind"].text() != "dataset") {
+    return fmt::format("The {} {} is ready.\n{}", proposal["kind"].text(), dataset,
+                       PresentBody(proposal));
+  }
   if (state == "approved") {
     return fmt::format("{} now has structure version {}.\n{}", dataset,
                        proposal["structure_version"].text(), PresentBody(proposal));
@@ -73,7 +82,8 @@ std::string PresentKeyTrial(const Json& trial) {
 }  // namespace
 
 Presenters StructurePresenters() {
-  return {{"datasets.create", PresentProposal},   {"proposals.alter", PresentProposal},
+  return {{"datasets.create", PresentProposal},   {"metrics.propose", PresentProposal},
+          {"derived.create", PresentProposal},    {"proposals.alter", PresentProposal},
           {"proposals.propose", PresentProposal}, {"proposals.approve", PresentProposal},
           {"proposals.reject", PresentProposal},  {"proposals.withdraw", PresentProposal},
           {"proposals.list", PresentProposals},   {"keys.try", PresentKeyTrial}};

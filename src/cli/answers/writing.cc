@@ -84,7 +84,8 @@ std::string PresentInspection(const Json& inspection) {
 }  // namespace
 
 Presenters WritingPresenters() {
-  return {{"datasets.load", PresentOutcome},    {"datasets.edit", PresentOutcome},
+  return {{"datasets.load", PresentOutcome},    {"results.save", PresentOutcome},
+          {"derived.rebuild", PresentOutcome},  {"datasets.edit", PresentOutcome},
           {"versions.restore", PresentOutcome}, {"datasets.fill", PresentFill},
           {"datasets.adopt", PresentAdoption},  {"files.inspect", PresentInspection},
           {"objects.remove", PresentOutcome}};

@@ -64,10 +64,12 @@ class Profiler {
     if (totals[4].is_null()) return;
     low_ = totals[4].text();
     high_ = totals[5].text();
-    const double whole_numbers =
-        std::strtod(high_.c_str(), nullptr) - std::strtod(low_.c_str(), nullptr) + 1;
-    const bool few = low_ == high_ || (profile_.type.is_integer() && whole_numbers < kSteps);
-    profile_.histogram.resize(few ? static_cast<size_t>(whole_numbers) : kSteps);
+    const double unit = profile_.type == Type::kDate ? 86'400 : 1;
+    const double values =
+        (std::strtod(high_.c_str(), nullptr) - std::strtod(low_.c_str(), nullptr)) / unit + 1;
+    const bool is_discrete = profile_.type.is_integer() || profile_.type == Type::kDate;
+    profile_.histogram.resize(
+        low_ == high_ || (is_discrete && values < kSteps) ? static_cast<size_t>(values) : kSteps);
   }
 
   // Each row has the column's number, a count, the distinct count, and a step or else a value.
@@ -138,7 +140,7 @@ Profile ProfileOf(const Session& session, const Dataset& dataset) {
   Profile profile{.rows = seen.CountRows()};
   for (std::span<const Column> left = seen.layout().structure.columns; !left.empty();) {
     const size_t some = std::min(left.size(), kColumnsPerQuery);
-    ProfileSome(seen, left.first(some), profile);
+    ProfileSome(seen.Narrowed(left.first(some)), left.first(some), profile);
     left = left.subspan(some);
   }
   return profile;

@@ -1,10 +1,12 @@
 #include "datasets/history/catch_up.h"
 
+#include "base/calendar.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "catalog/proposals.h"
 #include "datasets/dataset.h"
 #include "datasets/history/changes.h"
+#include "datasets/upkeep/trash.h"
 #include "delta/log.h"
 
 namespace varve::datasets {
@@ -16,6 +18,7 @@ std::vector<catalog::Mark> MarksOf(const CommitRecord& record) {
     if (!changeset.idempotency_key.empty()) {
       marks.push_back({kIdempotencyMark, changeset.idempotency_key});
     }
+    for (const InputVersion& input : changeset.inputs) marks.push_back({kInputMark, input.id});
     for (const SourceFile& file : changeset.files) {
       if (!file.checksum.empty()) marks.push_back({kFileMark, file.checksum});
     }
@@ -27,7 +30,15 @@ std::vector<catalog::Mark> MarksOf(const CommitRecord& record) {
   return marks;
 }
 
-void Cache(catalog::Catalog& catalog, const LoggedRecord& logged) {
+void Retire(catalog::Catalog& catalog, const CommitRecord& record) {
+  const Instant purge_at{record.committed_at.micros + kDefaultTrashDays * kMicrosPerDay};
+  for (const std::string& id : record.retires) {
+    std::ignore = MoveEntry(catalog, {.id = id, .state = catalog::State::kLive},
+                            catalog::State::kTrashed, purge_at);
+  }
+}
+
+void Cache(catalog::Catalog& catalog, const LoggedRecord& logged, bool is_restructured) {
   const CommitRecord& record = logged.record;
   const catalog::CachedCommit commit{
       .log_version = logged.log_version,
@@ -37,6 +48,8 @@ void Cache(catalog::Catalog& catalog, const LoggedRecord& logged) {
   };
   catalog.Transact([&] {
     catalog::CacheCommit(catalog, record.dataset_id, commit, MarksOf(record));
+    if (is_restructured) catalog::MarkForSearch(catalog, record.dataset_id);
+    Retire(catalog, record);
     if (record.proposal == 0) return;
     catalog::DecideProposal(catalog, {.subject_id = record.dataset_id,
                                       .number = record.proposal,
@@ -81,11 +94,12 @@ LoggedRecord CatchUp(Workspace& workspace, const catalog::Entry& entry) {
     newest = Decode(*cached);
   }
   while (const auto commit = delta::ReadCommit(table, newest.log_version.Next())) {
+    const StructureVersion before = newest.record.standing.structure_version;
     const Json& ours = commit->info["varve"];
     newest = {newest.log_version.Next(), ours["dataset_id"].text() == entry.id
                                              ? RecordFromJson(ours)
                                              : ExternalRecord(workspace, entry, newest, *commit)};
-    Cache(workspace.catalog, newest);
+    Cache(workspace.catalog, newest, newest.record.standing.structure_version != before);
   }
   return newest;
 }

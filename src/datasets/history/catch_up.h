@@ -14,6 +14,7 @@ namespace varve::datasets {
 // The kinds of catalog::Mark that commits carry.
 constexpr const char* kIdempotencyMark = "idempotency_key";
 constexpr const char* kFileMark = "file_checksum";
+constexpr const char* kInputMark = "input";
 constexpr const char* kNameMark = "version_name";
 constexpr const char* kExpiryMark = "expired_version";
 

@@ -93,7 +93,7 @@ Batch MarkChanges(const Batch& batch, Place first, const Matches& matches, bool 
 
 ChangedRows::ChangedRows(const Session& session, const Dataset& from, const Dataset& to,
                          const std::vector<std::string>& ignored)
-    : scratch_(session.workspace) {
+    : session_(session), scratch_(session.workspace) {
   const OwnRows before = RowsOnlyIn(session, from, to, scratch_);
   const OwnRows after = RowsOnlyIn(session, to, from, scratch_);
   const bool backward = to.snapshot.version < from.snapshot.version;
@@ -133,7 +133,8 @@ std::unique_ptr<engine::Answer> ChangedRows::Read() const {
   const engine::Select select(fmt::format(
       "SELECT * EXCLUDE ({0}), {1}{0} FROM changes {2}", mark, layout_.has_extra ? "_extra, " : "",
       order.empty() ? "" : "ORDER BY " + order + mark + " DESC"));
-  return select.Run({{"changes", BindingOf(files_, columns_)}}, {});
+  return session_.runner->Run(select, {{"changes", BindingOf(files_, columns_)}}, {},
+                              session_.watch);
 }
 
 }  // namespace varve::datasets

@@ -26,6 +26,7 @@ class ChangedRows {
   std::unique_ptr<engine::Answer> Read() const;
 
  private:
+  const Session& session_;
   Drafts scratch_;
   Layout layout_;
   Columns columns_;

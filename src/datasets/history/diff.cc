@@ -112,9 +112,6 @@ Difference Diff(const Session& session, const DiffRequest& request) {
   RequireStructure(to);
   const Dataset from = OpenEarlier(workspace, to, request);
   const ChangedRows changed(session, from, to, request.ignore);
-  const auto seen_structure = [&](const Dataset& dataset) {
-    return WithoutUnseenTargets(session, Seen(session, dataset).layout().structure);
-  };
   Difference difference{
       .dataset = to.name(),
       .from = from.standing().version,
@@ -122,7 +119,8 @@ Difference Diff(const Session& session, const DiffRequest& request) {
       .added = changed.counts().added,
       .updated = changed.counts().updated,
       .removed = changed.counts().removed,
-      .structure_changes = DescribeChange(seen_structure(from), seen_structure(to), false).changes,
+      .structure_changes =
+          DescribeChange(SeenStructure(session, from), SeenStructure(session, to), false).changes,
       .file = request.output};
 
   const auto rows = changed.Read();

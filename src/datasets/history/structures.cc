@@ -24,10 +24,6 @@ Dataset OpenFirstWith(Workspace& workspace, const catalog::Entry& entry, Structu
   return OpenAt(workspace, entry, first.log_version, std::move(first.record));
 }
 
-Structure SeenStructure(const Session& session, const Dataset& dataset) {
-  return WithoutUnseenTargets(session, Seen(session, dataset).layout().structure);
-}
-
 }  // namespace
 
 std::vector<PastStructure> StructureHistory(const Session& session, const catalog::Entry& entry) {

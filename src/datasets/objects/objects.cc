@@ -49,6 +49,7 @@ Structure ObjectStructure() {
 }
 
 void RequireRows(const Dataset& dataset, std::string_view task) {
+  RequireOwnRows(dataset.entry, task);
   if (!dataset.entry.HoldsFiles()) return;
   throw Refusal("wrong_kind",
                 fmt::format("{} holds files, not rows, so you cannot {}.", dataset.name(), task),

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/binding.h"
 #include "base/text.h"
 #include "datasets/structure/dependents.h"
 
@@ -47,16 +48,38 @@ void CheckColumn(const Dataset& dataset, const Column& next) {
   if (old != nullptr) CheckType(dataset, *old, next);
 }
 
-void CheckDependents(const Session& session, const Dataset& dataset, const Structure& next) {
-  if (next.key == dataset.structure().key) return;
-  RecheckDependents(session.workspace, dataset);
-  RefuseIfNeeded(session, dataset, "change_refused",
-                 fmt::format("{}'s key cannot change", dataset.name()));
+// Even a new column can break a query, by making a name ambiguous. Aliases and checks cannot.
+bool MayBreakQueries(const Structure& now, const Structure& next) {
+  const auto is_kept = [&](const Relationship& old) {
+    return std::ranges::contains(next.relationships, old);
+  };
+  const auto is_same = [](const Column& a, const Column& b) {
+    return a.name == b.name && a.type == b.type;
+  };
+  return !std::ranges::equal(now.columns, next.columns, is_same) || now.key != next.key ||
+         now.relationships.size() != next.relationships.size() ||
+         !std::ranges::all_of(now.relationships, is_kept);
+}
+
+void CheckDependents(const Session& session, const Dataset& dataset, const Structure& next,
+                     std::span<const std::string> retired) {
+  if (next.key != dataset.structure().key) {
+    RecheckDependents(session.workspace, dataset);
+    RefuseIfPointedAt(session, dataset.entry);
+  }
+  if (!dataset.HasStructure() || !MayBreakQueries(dataset.structure(), next)) return;
+  std::vector<Breakage> broken =
+      session.workspace.find_breakage(session, dataset.entry, {{dataset.entry.id, ToJson(next)}});
+  std::erase_if(broken, [&](const Breakage& breakage) {
+    return std::ranges::contains(retired, breakage.entry.id);
+  });
+  RefuseIfBroken(session, dataset.entry, broken);
 }
 
 }  // namespace
 
-void CheckChange(const Session& session, const Dataset& dataset, const Structure& next) {
+void CheckChange(const Session& session, const Dataset& dataset, const Structure& next,
+                 std::span<const std::string> retired) {
   const Structure& now = dataset.structure();
   if (dataset.standing().rows > 0) {
     if (!now.key.empty() && next.key != now.key) {
@@ -67,7 +90,7 @@ void CheckChange(const Session& session, const Dataset& dataset, const Structure
     }
     for (const Column& column : next.columns) CheckColumn(dataset, column);
   }
-  CheckDependents(session, dataset, next);
+  CheckDependents(session, dataset, next, retired);
 }
 
 }  // namespace varve::datasets

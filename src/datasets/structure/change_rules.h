@@ -8,6 +8,8 @@ namespace varve::datasets {
 
 // Refuses with `change_refused`, giving the reason and the way out. With no rows, anything may
 // change except what another dataset depends on.
-void CheckChange(const Session& session, const Dataset& dataset, const Structure& next);
+// `retired` are the ids of metrics that it may break.
+void CheckChange(const Session& session, const Dataset& dataset, const Structure& next,
+                 std::span<const std::string> retired = {});
 
 }  // namespace varve::datasets

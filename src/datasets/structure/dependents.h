@@ -1,4 +1,5 @@
-// What stands in the way of removing a dataset, or a part of one that something relies on.
+// What stands in the way of removing something, or a part of it that others rely on. Each refusal
+// names all that the asker sees of those, with what to do.
 #pragma once
 
 #include <string>
@@ -8,10 +9,13 @@
 
 namespace varve::datasets {
 
-// Refuses if anything depends on the dataset, naming each dependent and what to do about it.
-// `what` starts the message: "orders cannot be trashed".
-void RefuseIfNeeded(const Session& session, const Dataset& dataset, std::string code,
-                    std::string_view what);
+// Refuses with `in_use` if anything depends on it.
+void RefuseIfNeeded(const Session& session, const catalog::Entry& entry);
+
+// Each refuses with `change_refused`: if a relationship points at its key, or if any is broken.
+void RefuseIfPointedAt(const Session& session, const catalog::Entry& entry);
+void RefuseIfBroken(const Session& session, const catalog::Entry& entry,
+                    const std::vector<Breakage>& broken);
 
 // Drops the needs that dependents recorded for a change which never landed.
 void RecheckDependents(Workspace& workspace, const Dataset& dataset);

@@ -5,9 +5,11 @@
 #include "access/rights.h"
 #include "base/binding.h"
 #include "base/text.h"
+#include "catalog/dependencies.h"
 #include "datasets/begin.h"
 #include "datasets/objects/objects.h"
 #include "datasets/seen.h"
+#include "datasets/structure/dependents.h"
 #include "datasets/structure/restructure.h"
 #include "datasets/write/transaction.h"
 
@@ -17,20 +19,7 @@ namespace {
 using catalog::ProposalState;
 using catalog::StoredProposal;
 
-// What the catalog keeps of a proposal.
-struct Content {
-  Structure base;
-  Structure structure;
-  ChangeInWords words;
-  std::vector<RelationshipReport> relationships;
-
-  void Fields(this auto& self, auto&& field) {
-    field(self.base, {"base", "The structure that it was made from."});
-    field(self.structure, {"structure", "The structure that it asks for."});
-    self.words.Fields(field);
-    field(self.relationships, {"relationships", "As measured when it was made."});
-  }
-};
+using Content = ProposalContent;
 
 Content ContentOf(const StoredProposal& stored) {
   constexpr std::string_view kDocument = "A stored proposal";
@@ -51,6 +40,7 @@ Proposal Present(const Session& session, const StoredProposal& stored, const Dat
     content.words = DescribeChange(base, structure, dataset.standing().rows > 0);
   }
   Proposal proposal{.dataset = dataset.name(),
+                    .kind = std::string(NounFor(dataset.entry)),
                     .number = stored.number,
                     .state = stored.state,
                     .author = stored.author,
@@ -109,6 +99,19 @@ void CheckNewTargets(const Session& session, const Dataset& dataset, const Struc
   }
 }
 
+std::string MetricToRetire(const Session& session, const Dataset& dataset,
+                           const std::string& name) {
+  const catalog::Entry metric = access::RequireLive(session.workspace.catalog, session.principal,
+                                                    name, access::Permission::kRead);
+  if (metric.parent_id != dataset.entry.id) {
+    throw Refusal(
+        "wrong_kind", fmt::format("{} is not a metric of {}.", name, dataset.name()),
+        "A proposal retires only its own dataset's metrics. Have any other trashed first.");
+  }
+  RefuseIfNeeded(session, metric);
+  return metric.id;
+}
+
 // `revise` is shown only what the asker sees.
 Structure Revised(const Session& session, const Structure& current, const Revision& revise) {
   Structure next = revise(WithoutUnseenTargets(session, current));
@@ -122,20 +125,29 @@ Structure Revised(const Session& session, const Structure& current, const Revisi
 }
 
 std::optional<Proposal> Submit(const Session& session, Dataset dataset, Structure structure,
-                               Approval approval) {
+                               Approval approval, const std::vector<std::string>& retire = {}) {
   catalog::Catalog& catalog = session.workspace.catalog;
   const std::vector<StoredProposal> earlier = catalog::ProposalsFor(catalog, dataset.entry.id);
   if (OneWaits(earlier)) throw AlreadyWaiting(dataset);
   Content content{.base = dataset.structure(), .structure = Validated(std::move(structure))};
   CheckNewTargets(session, dataset, content.structure);
   content.words = DescribeChange(content.base, content.structure, dataset.standing().rows > 0);
+  for (const std::string& name : retire) {
+    content.retires.push_back(MetricToRetire(session, dataset, name));
+    content.words.changes.push_back(fmt::format("Retire the metric {}.", name));
+  }
+  if (!retire.empty() && content.structure == content.base) {
+    throw UsageError("--retire goes with a change of structure.",
+                     "To give up a metric by itself, trash it.");
+  }
   StoredProposal stored{.subject_id = dataset.entry.id,
                         .state = ProposalState::kApproved,
                         .author = session.principal.name,
                         .proposed_at = session.workspace.clock()};
   const bool changes = content.structure != content.base;
   if (approval == Approval::kRehearse) {
-    if (changes) content.relationships = TryStructure(session, dataset, content.structure);
+    if (changes)
+      content.relationships = TryStructure(session, dataset, content.structure, content.retires);
     if (changes && !ApprovesOwn(session, dataset)) stored.state = ProposalState::kWaiting;
     stored.content = ToJson(content).Dump();
     Proposal rehearsed = Present(session, stored, dataset, earlier);
@@ -143,10 +155,11 @@ std::optional<Proposal> Submit(const Session& session, Dataset dataset, Structur
     return rehearsed;
   }
   if (changes && (approval == Approval::kWait || !ApprovesOwn(session, dataset))) {
-    content.relationships = TryStructure(session, dataset, content.structure);
+    content.relationships = TryStructure(session, dataset, content.structure, content.retires);
     stored.state = ProposalState::kWaiting;
   } else if (changes) {
-    std::optional<Restructuring> done = Restructure(session, dataset, content.structure, 0);
+    std::optional<Restructuring> done =
+        Restructure(session, dataset, content.structure, 0, content.retires);
     if (!done) return std::nullopt;
     dataset = std::move(done->dataset);
     content.relationships = std::move(done->relationships);
@@ -217,7 +230,8 @@ Proposal Create(const Session& session, const DatasetName& name, const std::stri
 }
 
 Proposal Propose(const Session& session, const std::string& name, const Revision& revise,
-                 Approval approval, std::optional<StructureVersion> based_on) {
+                 Approval approval, const Conditions& conditions) {
+  const std::optional<StructureVersion>& based_on = conditions.based_on;
   return UntilLanded(session.workspace, [&] {
     const Dataset dataset = Open(session.workspace, name);
     RequireRows(dataset, "change its structure");
@@ -229,7 +243,8 @@ Proposal Propose(const Session& session, const std::string& name, const Revision
                       now, *based_on),
           "Read it again, and make your change to it as it now is.");
     }
-    return Submit(session, dataset, Revised(session, dataset.structure(), revise), approval);
+    return Submit(session, dataset, Revised(session, dataset.structure(), revise), approval,
+                  conditions.retire);
   });
 }
 
@@ -242,22 +257,38 @@ std::optional<int64_t> AwaitApproval(const Session& session, const Dataset& data
       .transform([](const Proposal& proposal) { return proposal.number; });
 }
 
+int64_t AddWaiting(const Session& session, const catalog::Entry& entry, const Content& content) {
+  StoredProposal stored{.subject_id = entry.id,
+                        .author = session.principal.name,
+                        .proposed_at = session.workspace.clock(),
+                        .content = ToJson(content).Dump()};
+  if (!catalog::AddProposal(session.workspace.catalog, stored)) throw AlreadyWaiting({entry});
+  return stored.number;
+}
+
+std::pair<int64_t, Content> RequireWaiting(const Session& session, const catalog::Entry& entry,
+                                           std::optional<int64_t> expected) {
+  const std::vector<StoredProposal> all =
+      catalog::ProposalsFor(session.workspace.catalog, entry.id);
+  if (!OneWaits(all)) throw NoneWaiting({entry});
+  const int64_t number = all.front().number;
+  if (expected.value_or(number) == number) return {number, ContentOf(all.front())};
+  throw Refusal("conflict",
+                fmt::format("The proposal that waits for {} is number {}, not {}.", entry.name,
+                            number, *expected),
+                fmt::format("Read it with `varve proposals {}`.", entry.name));
+}
+
 Proposal Approve(const Session& session, const std::string& name, std::optional<int64_t> expected) {
   return UntilLanded(session.workspace, [&]() -> std::optional<Proposal> {
     const Dataset dataset = Open(session.workspace, name);
+    const auto [number, content] = RequireWaiting(session, dataset.entry, expected);
     std::vector<StoredProposal> all =
         catalog::ProposalsFor(session.workspace.catalog, dataset.entry.id);
-    if (!OneWaits(all)) throw NoneWaiting(dataset);
-    StoredProposal& stored = all.front();
-    if (expected && stored.number != expected) {
-      throw Refusal("conflict",
-                    fmt::format("The proposal that waits for {} is number {}, not {}.", name,
-                                stored.number, *expected),
-                    fmt::format("Read it with `varve proposals {}`.", name));
-    }
-    const Content content = ContentOf(stored);
+    StoredProposal& stored = *std::ranges::find(all, number, &StoredProposal::number);
     const Structure structure = Rebased(content.structure, content.base, dataset.structure());
-    std::optional<Restructuring> done = Restructure(session, dataset, structure, stored.number);
+    std::optional<Restructuring> done =
+        Restructure(session, dataset, structure, stored.number, content.retires);
     if (!done) return std::nullopt;
     stored.state = ProposalState::kApproved;
     stored.decided_by = session.principal.name;

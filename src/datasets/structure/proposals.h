@@ -25,6 +25,7 @@ struct Rejection {
 
 struct Proposal {
   std::string dataset;
+  std::string kind;
   int64_t number = 0;
   catalog::ProposalState state = catalog::ProposalState::kWaiting;
   std::string author;
@@ -41,6 +42,7 @@ struct Proposal {
 
   void Fields(this auto& self, auto&& field) {
     field(self.dataset, {"dataset", "The dataset."});
+    field(self.kind, {"kind", "What that is: a dataset, a derived dataset or a metric."});
     field(self.number, {"number", "Counts its proposals from 1; 0 if nothing would change."});
     field(self.state, {"state", "What became of it."});
     field(self.author, {"author", "Who proposed it."});
@@ -58,6 +60,25 @@ struct Proposal {
   }
 };
 
+// What the catalog keeps of a proposal.
+struct ProposalContent {
+  Structure base;
+  Structure structure;
+  ChangeInWords words;
+  std::vector<RelationshipReport> relationships;
+  std::vector<std::string> retires;
+  Json definition;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.base, {"base", "The structure that it was made from."});
+    field(self.structure, {"structure", "The structure that it asks for."});
+    self.words.Fields(field);
+    field(self.relationships, {"relationships", "As measured when it was made."});
+    field(self.retires, {"retires", "The ids of the metrics that it gives up.", kSparse});
+    field(self.definition, {"definition", "Of a metric or a derived dataset.", kSparse});
+  }
+};
+
 enum class Approval { kAtOnce, kWait, kRehearse };
 
 // Gives the structure to propose, from the one that the dataset has.
@@ -69,6 +90,11 @@ enum class Guesses : bool { kConfirm, kKeep };
 // leaves a guess that `structure` repeats as one.
 Revision ReplaceWith(Structure structure, Guesses guesses = Guesses::kConfirm);
 
+struct Conditions {
+  std::optional<StructureVersion> based_on;  // Else it is refused with `conflict`.
+  std::vector<std::string> retire;           // The dataset's metrics that its approval trashes.
+};
+
 // The creator of a new dataset is its owner. An assistant never approves.
 bool ApprovesOwn(const Session& session, const Dataset& dataset);
 
@@ -77,12 +103,19 @@ bool ApprovesOwn(const Session& session, const Dataset& dataset);
 Proposal Create(const Session& session, const DatasetName& name, const std::string& collection,
                 catalog::DatasetKind kind, Structure structure, Approval approval);
 Proposal Propose(const Session& session, const std::string& name, const Revision& revise,
-                 Approval approval, std::optional<StructureVersion> based_on = std::nullopt);
+                 Approval approval, const Conditions& conditions = {});
 
 // The number of a waiting proposal of this structure, which it makes if need be. Nothing if it
 // lost a race.
 std::optional<int64_t> AwaitApproval(const Session& session, const Dataset& dataset,
                                      const Structure& structure);
+
+// For the kinds of proposal that higher layers add. The first gives the new one's number.
+int64_t AddWaiting(const Session& session, const catalog::Entry& entry,
+                   const ProposalContent& content);
+std::pair<int64_t, ProposalContent> RequireWaiting(const Session& session,
+                                                   const catalog::Entry& entry,
+                                                   std::optional<int64_t> expected);
 
 // Checks the waiting proposal again, against the data as it now is. Columns that loads have added
 // or widened since it was made are kept. Refuses with `conflict` if its number is not

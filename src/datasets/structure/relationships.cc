@@ -19,21 +19,13 @@ engine::Binding Side(const RowFiles& files, const Structure& structure,
   return BindingOf(files, Pick(structure.columns, names));
 }
 
-// Values of unlike types are compared as text, where no cast can fail.
-std::string Equality(const Column& from, const Column& to) {
-  const bool alike = from.type == to.type || (from.type.is_number() && to.type.is_number());
-  return fmt::format("source.{0}{2} = target.{1}{2}", engine::QuoteName(from.name),
-                     engine::QuoteName(to.name), alike ? "" : "::VARCHAR");
-}
-
 // Gives the counts of blank and unmatched rows, then examples, on one row.
 std::string MeasuringQuery(const Columns& from, const Columns& to) {
-  std::vector<std::string> equalities;
   std::vector<std::string> blanks;
   std::vector<std::string> values;
   for (size_t i = 0; i < from.size(); ++i) {
     const std::string& value = values.emplace_back("source." + engine::QuoteName(from[i].name));
-    equalities.push_back(Equality(from[i], to[i]));
+
     blanks.push_back(from[i].type == Type::kText ? fmt::format("coalesce(trim({}), '') = ''", value)
                                                  : value + " IS NULL");
   }
@@ -43,7 +35,7 @@ std::string MeasuringQuery(const Columns& from, const Columns& to) {
       "SELECT (SELECT count(*) FROM source WHERE {2}), (SELECT count(*) FROM unmatched), "
       "(SELECT list(value ORDER BY value) FROM "
       "(SELECT DISTINCT value FROM unmatched ORDER BY value LIMIT {3}))",
-      Join(values), Join(equalities, " AND "), Join(blanks, " OR "), kExamples);
+      Join(values), MatchCondition("source", from, "target", to), Join(blanks, " OR "), kExamples);
 }
 
 RelationshipReport Compare(std::string from, const Relationship& relationship, int64_t rows,
@@ -100,6 +92,20 @@ std::vector<catalog::Need> NeedsOf(Workspace& workspace, const Dataset& dataset,
   return needs;
 }
 
+std::string MatchCondition(std::string_view from_table, const Columns& from,
+                           std::string_view to_table, const Columns& to) {
+  std::vector<std::string> equalities;
+  equalities.reserve(from.size());
+  for (size_t i = 0; i < from.size(); ++i) {
+    const bool alike =
+        from[i].type == to[i].type || (from[i].type.is_number() && to[i].type.is_number());
+    equalities.push_back(fmt::format("{0}.{1}{4} = {2}.{3}{4}", from_table,
+                                     engine::QuoteName(from[i].name), to_table,
+                                     engine::QuoteName(to[i].name), alike ? "" : "::VARCHAR"));
+  }
+  return Join(equalities, " AND ");
+}
+
 void RecordNeeds(Workspace& workspace, const Dataset& dataset) {
   catalog::SetNeeds(workspace.catalog, dataset.entry.id,
                     NeedsOf(workspace, dataset, dataset.structure()));
@@ -149,7 +155,9 @@ std::vector<RelationshipReport> MeasureBothSides(const Session& session, const D
   }
   attempt([&] {
     for (const auto& dependent : catalog::DependentsOf(workspace.catalog, dataset.entry.id)) {
-      if (!MayReport(session, dataset, dependent.entry.name.ToString())) continue;
+      if (dependent.entry.IsDefined() ||
+          !MayReport(session, dataset, dependent.entry.name.ToString()))
+        continue;
       const Dataset other = Open(workspace, dependent.entry);
       for (const Relationship& relationship : other.structure().relationships) {
         if (relationship.to != dataset.name()) continue;

@@ -38,6 +38,11 @@ void RecordNeeds(Workspace& workspace, const Dataset& dataset);
 // Whether the dataset has this relationship, and its target was purged while both were trashed.
 bool HasLapsed(Workspace& workspace, const Dataset& dataset, const Relationship& relationship);
 
+// SQL that is true where those columns of one table match these of another. Values of unlike types
+// are compared as text, where no cast can fail.
+std::string MatchCondition(std::string_view from_table, const Columns& from,
+                           std::string_view to_table, const Columns& to);
+
 // Measures one relationship of `dataset` as if it had this structure and these files.
 RelationshipReport Measure(Workspace& workspace, const Dataset& dataset, const Structure& structure,
                            const RowFiles& files, const Relationship& relationship);

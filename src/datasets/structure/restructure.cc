@@ -35,10 +35,10 @@ std::vector<RelationshipReport> MeasureOwn(const Session& session, const Dataset
 }
 
 std::optional<Restructuring> Attempt(Transaction& transaction, const Structure& structure,
-                                     int64_t proposal) {
+                                     int64_t proposal, const std::vector<std::string>& retired) {
   Workspace& workspace = transaction.session().workspace;
   const Dataset& dataset = transaction.dataset();
-  CheckChange(transaction.session(), dataset, structure);
+  CheckChange(transaction.session(), dataset, structure, retired);
   const std::vector<catalog::Need> needs = NeedsOf(workspace, dataset, structure);
   const Layout layout = Restructured(dataset.layout, structure);
   const RowFiles files =
@@ -49,6 +49,7 @@ std::optional<Restructuring> Attempt(Transaction& transaction, const Structure& 
   if (!transaction.is_dry_run()) catalog::AddNeeds(workspace.catalog, dataset.entry.id, needs);
   CommitRecord record = transaction.NextRecord(Action::kStructure);
   record.proposal = proposal;
+  record.retires = retired;
   if (!transaction.Commit(std::move(record), layout, files)) return std::nullopt;
   // A need that is left over is dropped when it first stands in the way.
   if (!transaction.is_dry_run()) {
@@ -60,15 +61,17 @@ std::optional<Restructuring> Attempt(Transaction& transaction, const Structure& 
 }  // namespace
 
 std::vector<RelationshipReport> TryStructure(const Session& session, const Dataset& dataset,
-                                             const Structure& structure) {
+                                             const Structure& structure,
+                                             const std::vector<std::string>& retired) {
   Transaction transaction(session, dataset, DryRun::kYes);
-  return Attempt(transaction, structure, 0)->relationships;
+  return Attempt(transaction, structure, 0, retired)->relationships;
 }
 
 std::optional<Restructuring> Restructure(const Session& session, const Dataset& dataset,
-                                         const Structure& structure, int64_t proposal) {
+                                         const Structure& structure, int64_t proposal,
+                                         const std::vector<std::string>& retired) {
   Transaction transaction(session, dataset);
-  return Attempt(transaction, structure, proposal);
+  return Attempt(transaction, structure, proposal, retired);
 }
 
 Structure Rebased(Structure proposed, const Structure& base, const Structure& current) {

@@ -8,7 +8,9 @@
 #include "datasets/objects/blobs.h"
 #include "datasets/structure/dependents.h"
 #include "datasets/write/transaction.h"
+#include "jobs/exports.h"
 #include "jobs/job.h"
+#include "jobs/uploads.h"
 
 namespace varve::datasets {
 namespace {
@@ -27,8 +29,12 @@ void CommitFence(const Session& session, const catalog::Entry& entry) {
 
 bool BeginAndFinishPurge(Workspace& workspace, const catalog::Entry& entry) {
   if (!catalog::MoveEntry(workspace.catalog, entry, catalog::State::kPurging)) return false;
-  // A failed load's error quotes its rows.
-  jobs::RemoveFinishedJobsOf(workspace.catalog, entry.name.ToString());
+  // Failed loads and exports hold its rows too.
+  for (const std::string& job :
+       jobs::RemoveFinishedJobsOf(workspace.catalog, entry.name.ToString())) {
+    jobs::Uploads(workspace.storage, workspace.catalog).RemoveThoseOfJob(job);
+  }
+  jobs::Exports(workspace.storage, workspace.catalog).RemoveThoseOfDataset(entry.id);
   FinishPurge(workspace, entry);
   return true;
 }
@@ -45,7 +51,7 @@ catalog::Entry Trash(const Session& session, const std::string& name, int64_t da
   trashed.state = catalog::State::kTrashed;
   trashed.purge_at = {workspace.clock().micros + days * kMicrosPerDay};
   workspace.catalog.Transact([&] {
-    RefuseIfNeeded(session, dataset, "in_use", name + " cannot be trashed");
+    RefuseIfNeeded(session, dataset.entry);
     if (!catalog::MoveEntry(workspace.catalog, dataset.entry, trashed.state, trashed.purge_at)) {
       catalog::RequireLive(workspace.catalog, name);
     }

@@ -2,6 +2,7 @@
 
 #include "access/rights.h"
 #include "base/range.h"
+#include "catalog/dependencies.h"
 #include "datasets/history/log_walk.h"
 #include "datasets/history/versions.h"
 #include "datasets/objects/blobs.h"
@@ -64,6 +65,10 @@ class Vacuumer {
     std::erase_if(result_.spared,
                   [&](const VersionName& name) { return name.version >= oldest_kept; });
     for (const VersionName& name : result_.spared) settled.insert(name.version);
+    for (const Version pinned : catalog::NeededVersions(workspace_.catalog, entry.id)) {
+      if (pinned < oldest_kept && settled.insert(pinned).second)
+        result_.spared.push_back({"a pinned view", pinned});
+    }
     CommitRecord record = transaction.NextRecord(Action::kExpire);
     for (Version version{1}; version < oldest_kept; version = version.Next()) {
       if (!settled.contains(version)) record.expires.push_back(version);

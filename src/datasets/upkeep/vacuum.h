@@ -40,7 +40,9 @@ struct Vacuumed {
     field(self.too_young,
           {"too_young", "Stray files that were left, as a write may be using them."});
     field(self.expired, {"expired", "The versions that were given up."});
-    field(self.spared, {"spared", "Those that were kept because they have a name."});
+    field(
+        self.spared,
+        {"spared", "Those that were kept because they have a name, or a view is pinned to them."});
     field(self.purged, {"purged", "Datasets whose days in the trash were over."});
   }
 };

@@ -148,6 +148,7 @@ std::vector<Verified> Verify(const Session& session, const std::optional<std::st
   std::vector<std::string> damaged;
   std::vector<Problem> problems;
   for (const catalog::Entry& entry : entries) {
+    if (entry.kind != catalog::Kind::kDataset) continue;
     const size_t earlier = problems.size();
     verified.push_back(Verifier(workspace, entry, problems).Run());
     if (problems.size() > earlier) damaged.push_back(entry.name.ToString());

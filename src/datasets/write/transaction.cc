@@ -22,7 +22,7 @@ constexpr int kMostLostRaces = 500;
 std::string_view DeltaOperation(Action action) {
   static constexpr auto kOperations =
       Spelled("WRITE", "MERGE", "RESTORE", "WRITE", "CLONE", "WRITE", "CHANGE STRUCTURE",
-              "NAME VERSION", "OPTIMIZE", "EXPIRE VERSIONS", "TRASH");
+              "NAME VERSION", "OPTIMIZE", "EXPIRE VERSIONS", "TRASH", "WRITE");
   static_assert(kOperations.size() == Spellings(Action{}).size());
   return kOperations[static_cast<size_t>(action)];
 }
@@ -123,7 +123,7 @@ bool Transaction::Commit(CommitRecord record, const Layout& layout, const RowFil
 void Transaction::FitPolicies(const Columns& columns) const {
   catalog::Catalog& catalog = session_.workspace.catalog;
   if (!dataset_.HasStructure() || access::PoliciesOn(catalog, dataset_.entry.id).empty()) return;
-  access::CheckFiltersFit(catalog, dataset_.entry, columns);
+  access::CheckFiltersFit(catalog, dataset_.entry, columns, *session_.runner);
   if (!is_dry_run()) access::NarrowPolicies(catalog, dataset_.entry, columns);
 }
 

@@ -114,7 +114,7 @@ std::optional<Outcome> Writer::Finish(const MergeRules& rules, const Json& readi
 
     CommitRecord record = Record(merged.counts, reading);
     const bool made_version = record.makes_version;
-    const bool has_news = made_version || write_.layout != dataset.layout ||
+    const bool has_news = made_version || write_.build || write_.layout != dataset.layout ||
                           !write_.changeset.idempotency_key.empty();
     if (!has_news || transaction_.Commit(std::move(record), write_.layout, files)) {
       return Report(merged, files, made_version);
@@ -177,6 +177,8 @@ CommitRecord Writer::Record(const Counts& counts, const Json& reading) const {
     standing.as_of = changeset.as_of;
   }
   standing.unchecked = false;
+  standing.build = write_.build;
+  record.proposal = write_.proposal;
   if (!reading.is_null()) standing.reading = reading;
   return record;
 }
@@ -203,7 +205,9 @@ std::optional<Outcome> EarlierOutcome(Workspace& workspace, const Dataset& datas
   if (!earlier) return std::nullopt;
   const CommitRecord& record = earlier->record;
   const Changeset& first = *std::ranges::find(record.changesets, key, &Changeset::idempotency_key);
-  if (!std::ranges::equal(first.files, changeset.files, {}, &SourceFile::checksum,
+  // A job that runs again may have worked its rows out anew.
+  if (first.id != changeset.id &&
+      !std::ranges::equal(first.files, changeset.files, {}, &SourceFile::checksum,
                           &SourceFile::checksum)) {
     throw Refusal("idempotency_conflict",
                   fmt::format("The idempotency key \"{}\" was used for other data, at version {} "

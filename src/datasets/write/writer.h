@@ -40,6 +40,9 @@ struct Write {
   bool later_as_of_makes_version = false;
 
   std::vector<std::string> inputs;  // The names of the files that rows come from, if any.
+
+  std::optional<Build> build;  // Of a derived dataset.
+  int64_t proposal = 0;        // The waiting proposal that it approves.
 };
 
 class Writer {

@@ -14,19 +14,11 @@
 namespace varve::engine {
 namespace {
 
-struct SentBinding : Binding {
-  void Fields(this auto& self, auto&& field) {
-    field(self.columns, {"columns"});
-    field(self.parquet_paths, {"parquet_paths"});
-    field(self.restriction, {"restriction"});
-  }
-};
-
 // JSON holds only UTF-8, and a hash key may be any bytes. So keys are in base64 here.
 struct SentRequest {
   bool is_edit = false;
   std::string sql;
-  std::map<std::string, SentBinding> bindings;
+  Bindings bindings;
   Parameters parameters;
 
   void Fields(this auto& self, auto&& field) {
@@ -48,7 +40,7 @@ std::string EncodeRequest(Request request) {
     if (auto& restriction = binding.restriction) {
       restriction->hash_key = arrow::util::base64_encode(restriction->hash_key);
     }
-    sent.bindings[table] = {std::move(binding)};
+    sent.bindings[table] = std::move(binding);
   }
   return Encode(sent);
 }

@@ -32,6 +32,7 @@ constexpr auto kMannerWords = std::to_array<std::pair<Manner, std::string_view>>
     {operations::kAsAnother, "as_another"},
     {operations::kFolderOnly, "folder_only"},
     {operations::kInline, "inline"},
+    {operations::kForAnyKind, "for_any_kind"},
 });
 
 Json One(std::string_view key, Json value) {

@@ -3,17 +3,13 @@
 #include <fmt/format.h>
 #include <sodium.h>
 
+#include "access/rights.h"
 #include "base/text.h"
 
 namespace varve::http {
 namespace {
 
 constexpr std::string_view kBearer = "bearer ";
-
-Error Unauthenticated(std::string message) {
-  return Refusal("unauthenticated", std::move(message),
-                 "Sign in with `varve login`, or send an API key as `Authorization: Bearer KEY`.");
-}
 
 access::Principal SessionOrNobody(operations::Service& service, std::string_view secret) {
   try {
@@ -33,7 +29,7 @@ access::Principal Authenticate(operations::Service& service, const Visit& visit,
   }
   const std::string secret = CookieValue(visit.request(), kSessionCookie);
   if (for_anyone) return SessionOrNobody(service, secret);
-  if (secret.empty()) throw Unauthenticated("The request has no API key and no session.");
+  if (secret.empty()) throw access::Unauthenticated("The request has no API key and no session.");
   access::Principal principal = service.BySession(secret);
   if (visit.method() != "GET" &&
       !SameSecret(visit.request().Header(kCsrfHeader), principal.csrf_token)) {

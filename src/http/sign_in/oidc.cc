@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "access/secrets.h"
 #include "base/text.h"
 #include "http/sign_in/credentials.h"
 #include "http/sign_in/id_token.h"
@@ -29,11 +30,7 @@ std::string Base64(std::span<const unsigned char> bytes, int variant) {
   return text;
 }
 
-std::string NewSecret() {
-  std::array<unsigned char, 32> bytes{};
-  randombytes_buf(bytes.data(), bytes.size());
-  return Base64(bytes, sodium_base64_VARIANT_URLSAFE_NO_PADDING);
-}
+using access::NewSecret;
 
 // SHA-256, spelled as PKCE wants it.
 std::string Digest(std::string_view text) {

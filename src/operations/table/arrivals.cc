@@ -19,6 +19,7 @@ namespace {
 using access::Means;
 
 constexpr int64_t kMostLinkMinutes = 7 * 24 * 60;
+constexpr int64_t kLeastBytesPerFile = 256 << 10;  // So that a link takes only so many.
 constexpr int64_t kMostLinkMegabytes = 1'000'000;
 constexpr FieldInfo kFileName = {"file_name", "What history and messages call the file.", kPrivate};
 
@@ -87,6 +88,16 @@ Removed Discard(const Context& context, const IdRequest& request) {
   return {request.id};
 }
 
+// A body may be slow to come, and rights may have been taken away meanwhile.
+access::Principal AfterWaiting(const Context& context) {
+  const access::Identity& identity = context.asker().identity;
+  if (!identity.credential_id.empty() &&
+      !access::FindCredential(context.catalog(), identity.credential_id)) {
+    throw access::Unauthenticated("Your key or session has ended. Nothing was written.");
+  }
+  return context.IsRemote() ? PrincipalOf(context.catalog(), identity) : context.asker();
+}
+
 // Loads at once what `fill` gives its sink.
 datasets::Outcome LoadNow(const Context& context, const datasets::LoadRequest& request,
                           const std::string& name,
@@ -95,6 +106,7 @@ datasets::Outcome LoadNow(const Context& context, const datasets::LoadRequest& r
   datasets::Session session = context.session;
   session.gather = [&](auto) { return std::vector{file.input()}; };
   const auto turn = context.shared.write_turns.Take(request.name.ToString());
+  session.principal = AfterWaiting(context);
   return datasets::Load(session, request);
 }
 
@@ -242,9 +254,9 @@ LinkState ShowLink(const Context& anyone, const TokenRequest& request) {
   LinkState state{link.name, *link.expires_at, link.bytes_left};
   for (const jobs::Job& job : catalog::Select<jobs::Job>(
            context.catalog(),
-           "WHERE created_at >= $1 AND dataset = $2 ORDER BY created_at DESC LIMIT $3",
-           {link.created_at.micros, link.name, limits::kPageItems})) {
-    if (IsAuthor(context.asker(), job)) state.loads.push_back(ReportOn(context, job));
+           "WHERE created_at >= $1 AND dataset = $2 AND acting_as LIKE $3 ORDER BY created_at DESC",
+           {link.created_at.micros, link.name, "%" + link.id + "%"})) {
+    state.loads.push_back(ReportOn(context, job));
   }
   return state;
 }
@@ -263,13 +275,23 @@ JobReport UseLink(const Context& anyone, const LinkUpload& request) {
   Context context = anyone;
   const access::Credential link = EnterLink(context, request.token);
   const jobs::Upload upload = StoreUpload(context, request.file_name, link.bytes_left);
-  if (!access::SpendBytes(context.catalog(), link.id, upload.bytes)) {
-    context.uploads().Remove(context.asker(), upload.id);
-    throw PastTheLink(EnterLink(context, request.token).bytes_left);
-  }
   Json load = Json::Object({{"name", link.name}, {"files", Json::Array({upload.id})}});
   if (!link.mode.empty()) load.Set("mode", link.mode);
-  return Queue(OperationNamed(kLoadOperation), context, load);
+  JobReport job;
+  try {
+    context.catalog().Transact([&] {
+      if (!access::SpendBytes(context.catalog(), link.id,
+                              std::max(upload.bytes, kLeastBytesPerFile))) {
+        throw PastTheLink(EnterLink(context, request.token).bytes_left);
+      }
+      job = Queue(OperationNamed(kLoadOperation), context, load);
+    });
+  } catch (const Error&) {
+    context.uploads().Remove(context.asker(), upload.id);
+    throw;
+  }
+  context.shared.board.Announce();
+  return job;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "access/grants.h"
 #include "access/rights.h"
 #include "operations/define.h"
+#include "operations/gate.h"
 
 namespace varve::operations {
 namespace {
@@ -50,6 +51,15 @@ Collection Stored(const Context& context, const std::string& id_or_path) {
 
 std::string Destination(const Context& context, const std::string& to) {
   return Tree(context.catalog(), context.asker()).Require(to, Permission::kCreate).id;
+}
+
+// What is moved inherits from its destination, and that must give the mover nothing new.
+std::string DestinationOf(const Context& context, access::Permissions held, const std::string& to) {
+  std::string id = Destination(context, to);
+  RequireCovering(held | access::Permissions{Permission::kAdminister, Permission::kOwn} |
+                      HeldIn(context.asker(), ""),
+                  HeldIn(context.asker(), id), "move it to where you hold more");
+  return id;
 }
 
 struct Collections {
@@ -138,7 +148,8 @@ struct MoveRequest {
 
 Filed Move(const Context& context, const MoveRequest& request) {
   return Change(context, request.collection, [&](Collection& collection) {
-    collection.parent_id = Destination(context, request.to);
+    collection.parent_id =
+        DestinationOf(context, HeldIn(context.asker(), collection.id), request.to);
   });
 }
 
@@ -177,9 +188,11 @@ struct Moved {
 };
 
 Moved MoveDataset(const Context& context, const FileRequest& request) {
+  RequireOwnPlace(EntryNamed(context, request.name));
   std::string id;
   context.catalog().Transact([&] {
-    id = Destination(context, request.to);
+    id = DestinationOf(context, HeldOn(context.asker(), EntryNamed(context, request.name)),
+                       request.to);
     FileEntry(context.catalog(), EntryNamed(context, request.name).id, id);
   });
   return {request.name, id, Tree(context.catalog(), context.asker()).PathOf(id)};
@@ -193,7 +206,8 @@ std::vector<Operation> CollectionOperations() {
               "move",
               "POST /datasets/{name}/move",
               "Move a dataset to a collection or a folder.",
-              {Target::kDataset, Permission::kShare}},
+              {Target::kDataset, Permission::kShare},
+              kForAnyKind},
              MoveDataset),
       Define({"collections.list",
               "collections list",

@@ -7,6 +7,8 @@
 #include "datasets/history/versions.h"
 #include "datasets/metadata.h"
 #include "datasets/seen.h"
+#include "models/derived.h"
+#include "models/search/search.h"
 #include "operations/define.h"
 #include "operations/job_report.h"
 
@@ -33,6 +35,7 @@ struct Summary {
   Instant created_at;
   Instant updated_at;
   bool restricted = false;
+  bool is_private = false;
   std::vector<Permission> permissions;
 
   void Fields(this auto& self, auto&& field) {
@@ -56,6 +59,8 @@ struct Summary {
     field(self.updated_at, {"updated_at", "When its data, structure or metadata last changed."});
     field(self.restricted,
           {"restricted", "A data policy limits what the asker sees of it.", kSparse});
+    field(self.is_private,
+          {"private", "It inherits no grant but an admin's, until it is moved.", kSparse});
     field(self.permissions, {"permissions", "What the asker may do with it."});
   }
 };
@@ -86,6 +91,7 @@ class Summarizer {
                     .created_at = entry.created_at,
                     .updated_at = latest.changed_at,
                     .restricted = context_.asker().under_policy.contains(entry.id),
+                    .is_private = entry.is_private,
                     .permissions = HeldOn(context_.asker(), entry).List()};
     if (!summary.collection.empty()) summary.collection_id = entry.collection_id;
     const auto load = newest_loads_.find(summary.name);
@@ -102,8 +108,7 @@ class Summarizer {
     for (const auto& [name, job] : newest_loads_) {
       if (!IsAuthor(context_.asker(), job) && !access::IsAdmin(context_.asker())) continue;
       if (catalog::FindByName(context_.catalog(), name)) continue;
-      const std::string place =
-          tree_.Find(job.request["collection"].text()).value_or(access::Collection()).id;
+      const std::string place = PlaceOf(job);
       awaited.push_back({.name = name,
                          .status = job.IsFinished() ? Status::kFailed : Status::kPending,
                          .job = job.id,
@@ -117,6 +122,14 @@ class Summarizer {
   }
 
  private:
+  std::string PlaceOf(const jobs::Job& job) const {
+    try {
+      return tree_.Require(job.request["collection"].text()).id;
+    } catch (const Error&) {
+      return "";  // The job fails, and says why.
+    }
+  }
+
   const Context& context_;
   access::Tree tree_;
   std::map<std::string, jobs::Job> newest_loads_;
@@ -161,34 +174,31 @@ struct Listing {
   }
 };
 
-void KeepChosen(const ListRequest& request, const access::Tree& tree,
-                std::vector<Summary>& summaries) {
-  if (request.collection) {
-    const std::string id = tree.Require(*request.collection).id;
-    std::erase_if(summaries, [&](const Summary& summary) { return summary.collection_id != id; });
-  }
-  if (!request.tag) return;
-  const auto is_the_tag = [&](const std::string& tag) {
-    return EqualIgnoringCase(tag, *request.tag);
-  };
-  std::erase_if(summaries, [&](const Summary& summary) {
-    return std::ranges::none_of(summary.metadata.tags, is_the_tag);
-  });
-}
-
 Listing List(const Context& context, const ListRequest& request) {
   const Summarizer summarizer(context, "");
+  const std::optional<std::string> place = request.collection.transform(
+      [&](const auto& path) { return summarizer.tree().Require(path).id; });
   Listing listing;
-  if (!request.trash) listing.datasets = summarizer.Awaited();
+  const auto offer = [&](Summary summary) {
+    const bool is_chosen = place.value_or(summary.collection_id) == summary.collection_id &&
+                           (!request.tag || summary.metadata.HasTag(*request.tag));
+    if (is_chosen) listing.datasets.push_back(std::move(summary));
+    return is_chosen;
+  };
+  if (!request.trash) std::ranges::for_each(summarizer.Awaited(), offer);
   std::map<std::string, catalog::Entry> entries;
-  const auto state = request.trash ? catalog::State::kTrashed : catalog::State::kLive;
-  for (catalog::Entry& entry :
-       EntriesFor(context.catalog(), context.asker(), state, Permission::kRead)) {
-    if (entry.purge_at && *entry.purge_at <= context.Now()) continue;
-    const std::string& id = listing.datasets.emplace_back(summarizer.Of(entry)).id;
-    entries[id] = std::move(entry);
+  for (const catalog::Entry& entry : catalog::EntriesAfter(
+           context.catalog(),
+           {request.trash ? catalog::State::kTrashed : catalog::State::kLive, true},
+           request.paging.cursor.value_or(""), request.paging.Size(SIZE_MAX - 1) + 1,
+           [&](const catalog::Entry& each) {
+             if (!Sees(context.asker(), each) || (each.purge_at && *each.purge_at <= context.Now()))
+               return false;
+             return (place.value_or("").empty() || place == each.collection_id) &&
+                    offer(summarizer.Of(each));
+           })) {
+    entries.emplace(entry.id, entry);
   }
-  KeepChosen(request, summarizer.tree(), listing.datasets);
   std::ranges::sort(listing.datasets, {}, &Summary::name);
   listing.next_cursor = KeepPage(listing.datasets, request.paging, &Summary::name);
   for (Summary& summary : listing.datasets) {
@@ -229,6 +239,8 @@ Details Show(const Context& context, const VersionRequest& request) {
   Details details{.summary = Summarizer(context, request.name).Of(entry),
                   .log_version = dataset.snapshot.version};
   AddStanding(context, entry, {dataset.snapshot.version, dataset.record}, details.summary);
+  models::AddBuild(context.session, entry, dataset.standing(), !request.at,
+                   details.summary.reading);
   if (dataset.HasStructure())
     details.structure = WithoutUnseenTargets(context.session, seen.layout().structure);
   if (!seen.is_whole()) return details;
@@ -240,12 +252,17 @@ Details Show(const Context& context, const VersionRequest& request) {
 
 struct Dependent {
   std::string name;
-  catalog::Kind kind = catalog::Kind::kDataset;
+  std::string kind;
+  std::string alias;
+  std::string collection;
   std::vector<std::string> columns;
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "What depends on the dataset."});
-    field(self.kind, {"kind", "Its kind."});
+    field(self.kind,
+          {"kind", "derived, view, metric, entity or link; or dataset, for a relationship."});
+    field(self.alias, {"alias", "Its name for people."});
+    field(self.collection, {"collection", "The path of the collection that holds it."});
     field(self.columns, {"columns", "The dataset's columns that it needs."});
   }
 };
@@ -259,13 +276,16 @@ struct Dependents {
 Dependents UsedBy(const Context& context, const NameRequest& request) {
   const datasets::Dataset dataset = Open(context.workspace(), request.name);
   const datasets::Seen seen(context.session, dataset);
+  const access::Tree tree(context.catalog(), context.asker());
   Dependents found;
   for (catalog::Dependent& dependent : DependentsOf(context.catalog(), dataset.entry.id)) {
     if (!Sees(context.asker(), dependent.entry)) continue;
     std::erase_if(dependent.columns,
                   [&](const std::string& name) { return !seen.ShowsPlainly(name); });
-    found.dependents.push_back(
-        {dependent.entry.name.ToString(), dependent.entry.kind, std::move(dependent.columns)});
+    found.dependents.push_back({dependent.entry.name.ToString(), models::KindWord(dependent.entry),
+                                MetadataOf(context.workspace(), dependent.entry).metadata.alias,
+                                tree.PathOf(dependent.entry.collection_id),
+                                std::move(dependent.columns)});
   }
   return found;
 }
@@ -292,7 +312,8 @@ std::vector<Operation> DatasetOperations() {
               "used-by",
               "GET /datasets/{name}/dependents",
               "List what depends on a dataset.",
-              {Target::kDataset}},
+              {Target::kDataset},
+              kForAnyKind},
              UsedBy),
   };
 }

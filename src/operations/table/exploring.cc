@@ -3,6 +3,7 @@
 #include "datasets/explore/profile.h"
 #include "datasets/history/versions.h"
 #include "datasets/seen.h"
+#include "models/derived.h"
 #include "operations/define.h"
 
 namespace varve::operations {
@@ -27,8 +28,11 @@ Look<Findings> LookAt(const Context& context, const VersionRequest& request,
                       const std::string& question,
                       const std::function<Findings(const datasets::Dataset&)>& look) {
   const catalog::Entry entry = EntryNamed(context, request.name);
+  if (!request.at) models::Refresh(context.session, entry);
   const datasets::LoggedRecord logged = FindVersion(context.workspace(), entry, request.at);
-  return {request.name, ReadingOf(logged.record.standing, context.Now()),
+  query::Reading reading = ReadingOf(logged.record.standing, context.Now());
+  models::AddBuild(context.session, entry, logged.record.standing, !request.at, reading);
+  return {request.name, std::move(reading),
           context.shared.cache.Get(
               question + StateKey(context.session, entry, logged.log_version), [&] {
                 return look(OpenAt(context.workspace(), entry, logged.log_version, logged.record));

@@ -1,13 +1,20 @@
 // The operations that write rows to a file, and that look after those files on a server.
 #include <arrow/record_batch.h>
 
+#include "access/rights.h"
 #include "datasets/export.h"
 #include "datasets/output_file.h"
+#include "models/derived.h"
 #include "operations/define.h"
 #include "operations/download.h"
 
 namespace varve::operations {
 namespace {
+
+datasets::Exported Export(const Context& context, const datasets::ExportRequest& request) {
+  if (!request.at) models::Refresh(context.session, EntryNamed(context, request.name));
+  return datasets::Export(context.session, request);
+}
 
 struct QueryExportRequest {
   query::Statement statement;
@@ -46,7 +53,7 @@ QueryExported ExportQuery(const Context& context, const QueryExportRequest& requ
   QueryExported exported{request.file, datasets::OutputFormat(request.file, request.format)};
   const engine::Select select(statement.sql);
   const query::BoundNames bound =
-      context.resolvers.Bind(context.asker(), select.tables(), statement.scope);
+      context.resolvers.Bind(context.session.Asking(), select, statement.scope);
   const auto rows = context.session.runner->Run(select, bound.bindings, statement.Parameters(),
                                                 context.session.watch);
   datasets::OutputFile output(request.file, {exported.format, request.for_spreadsheet},
@@ -58,7 +65,7 @@ QueryExported ExportQuery(const Context& context, const QueryExportRequest& requ
     exported.rows += batch->num_rows();
   }
   exported.bytes = output.Publish();
-  exported.datasets = bound.readings;
+  exported.datasets = bound.Readings();
   return exported;
 }
 
@@ -84,23 +91,25 @@ struct Listing {
   }
 };
 
-Listing List(const Context& context, const Paging& paging) {
+Listing List(const Context& context, const OwnOrAll& request) {
   std::vector<jobs::Export> page;
-  Listing listing{.next_cursor =
-                      context.exports().List(context.asker(), paging, context.Now(), page)};
+  Listing listing{.next_cursor = context.exports().List(request.UserId(context), request.paging,
+                                                        context.Now(), page)};
   for (jobs::Export& file : page) listing.exports.push_back({std::move(file)});
   return listing;
 }
 
 Downloaded Get(const Context& context, const IdRequest& request) {
   jobs::Exports exports = context.exports();
-  const jobs::Export file = exports.Require(context.asker(), request.id, context.Now());
+  const jobs::Export file =
+      exports.Require(context.asker().identity.user_id, request.id, context.Now());
   exports.CheckStillAllowed(context.asker(), file);
   return SendFile(context, file.name, exports.PathOf(file));
 }
 
 Removed Delete(const Context& context, const IdRequest& request) {
-  const jobs::Export file = context.exports().Require(context.asker(), request.id, context.Now());
+  const jobs::Export file = context.exports().Require(
+      IsAdmin(context.asker()) ? "" : context.asker().identity.user_id, request.id, context.Now());
   context.exports().Remove(file);
   return {file.name};
 }
@@ -115,7 +124,7 @@ std::vector<Operation> ExportOperations() {
               "Write any version of a dataset as a file.",
               {Target::kDataset},
               kAsJob | kOnlyReads},
-             InSession<datasets::Export, datasets::ExportRequest>),
+             Export),
       Define({"exports.create",
               "exports create",
               "POST /exports",

@@ -109,14 +109,16 @@ Grants Grant(const Context& context, const GrantRequest& request) {
   const Found found = Find(context, request.place);
   const std::string holder_id = IdOf(catalog, request.holder);
   Columns columns;
+  access::Rules rules;
   if (request.rules.Any()) {
     if (!request.place.dataset) throw UsageError("A policy is for one dataset.", "Give --dataset.");
     const datasets::Dataset dataset = OpenStructured(context.workspace(), *request.place.dataset);
     Require(context.asker(), dataset.entry, Permission::kRestrict);
     columns = dataset.structure().columns;
+    rules = Checked(request.rules, columns, *context.session.runner);
   }
   catalog.Transact([&] {
-    if (request.rules.Any()) SetPolicy(catalog, found.id, holder_id, request.rules, columns);
+    if (request.rules.Any()) SetPolicy(catalog, found.id, holder_id, rules, columns);
     GrantAs(catalog, context.asker(), found.held, holder_id, found.id, request.role);
   });
   return GrantsReaching(context, request.place, found);

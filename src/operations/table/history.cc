@@ -1,4 +1,5 @@
 // The operations on a dataset's past.
+#include "access/rights.h"
 #include "base/limits.h"
 #include "base/range.h"
 #include "datasets/history/diff.h"
@@ -32,20 +33,19 @@ struct HistoryAnswer {
 
   void Fields(this auto& self, auto&& field) {
     field(self.dataset, {"dataset", "The dataset."});
-    field(self.versions, {"versions", "Newest first. Under a row filter, their counts are 0."});
+    field(self.versions, {"versions", "Newest first. Under a policy, their counts are 0."});
     field(self.unlanded,
           {"unlanded", "Uploads that are pending or have failed, newest first.", kSparse});
     field(self.next_cursor, kNextCursor);
   }
 };
 
-// Counts would tell of hidden rows, and a file's name or a key may tell anything.
+// Counts would tell of what is withheld, and a file's name or a key may tell anything.
 void Withhold(const datasets::Seen& seen, datasets::VersionSummary& version) {
   version.changeset.files.clear();
   version.changeset.idempotency_key.clear();
-  if (!seen.hides_rows()) return;
   version.changeset.counts = {};
-  version.total = 0;
+  if (seen.hides_rows()) version.total = 0;
 }
 
 HistoryAnswer History(const Context& context, const HistoryRequest& request) {
@@ -63,9 +63,17 @@ HistoryAnswer History(const Context& context, const HistoryRequest& request) {
     const datasets::Seen seen(context.session, dataset);
     for (datasets::VersionSummary& version : answer.versions) Withhold(seen, version);
   }
+  for (datasets::VersionSummary& version : answer.versions) {
+    std::erase_if(version.changeset.inputs, [&](const datasets::InputVersion& input) {
+      const auto found = catalog::FindById(context.catalog(), input.id);
+      return !found || !Sees(context.asker(), *found);
+    });
+  }
   if (before) return answer;
-  for (const jobs::Job& job : UnlandedLoads(context, request.name))
-    answer.unlanded.push_back(ReportOn(context, job));
+  for (const jobs::Job& job : UnlandedLoads(context, request.name)) {
+    if (job.created_at >= entry.created_at || IsAuthor(context.asker(), job))
+      answer.unlanded.push_back(ReportOn(context, job));
+  }
   return answer;
 }
 

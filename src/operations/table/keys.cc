@@ -6,6 +6,7 @@
 #include "base/label.h"
 #include "base/range.h"
 #include "base/text.h"
+#include "jobs/job.h"
 #include "operations/accounts.h"
 #include "operations/define.h"
 
@@ -83,27 +84,11 @@ Key Create(const Context& context, const CreateRequest& request) {
     key.dataset_ids.push_back(
         RequireLive(context.catalog(), context.asker(), name, Permission::kWrite).id);
   }
-  // A key that expires cannot make one that outlives it.
-  const auto parent =
-      access::FindCredential(context.catalog(), context.asker().identity.credential_id);
-  if (parent && parent->IsKey() && parent->expires_at) {
-    key.expires_at = std::min(*parent->expires_at, key.expires_at.value_or(*parent->expires_at));
-  }
   std::string secret = Issue(context.catalog(), key);
   Key answer = Present(context, key);
   answer.secret = std::move(secret);
   return answer;
 }
-
-struct ListRequest {
-  bool all = false;
-  Paging paging;
-
-  void Fields(this auto& self, auto&& field) {
-    field(self.all, {"all", "For an admin: everyone's."});
-    self.paging.Fields(field);
-  }
-};
 
 struct Keys {
   std::vector<Key> keys;
@@ -115,13 +100,12 @@ struct Keys {
   }
 };
 
-Keys List(const Context& context, const ListRequest& request) {
-  if (request.all) RequireIn(context.asker(), "", "", Permission::kAdminister);
+Keys List(const Context& context, const OwnOrAll& request) {
   std::vector<Credential> page;
-  Keys list{.next_cursor = SelectNewest(
-                context.catalog(),
-                "means IN ('personal', 'assistant', 'push') AND $1 IN ('', user_id)",
-                {request.all ? "" : context.asker().identity.user_id}, request.paging, page)};
+  Keys list{.next_cursor =
+                SelectNewest(context.catalog(),
+                             "means IN ('personal', 'assistant', 'push') AND $1 IN ('', user_id)",
+                             {request.UserId(context)}, request.paging, page)};
   for (const Credential& key : page) list.keys.push_back(Present(context, key));
   return list;
 }
@@ -135,7 +119,8 @@ Removed Revoke(const Context& context, const IdRequest& request) {
                   "`varve keys` lists yours.");
   }
   if (!is_own) RequireRankOver(context.catalog(), context.asker(), key->user_id);
-  access::Revoke(context.catalog(), key->id);
+  for (const std::string& id : access::Revoke(context.catalog(), key->id))
+    jobs::CancelJobsOf(context.catalog(), id, context.Now());
   return {key->name};
 }
 

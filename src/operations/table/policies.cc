@@ -78,7 +78,8 @@ struct SetRequest {
 Policies Set(const Context& context, const SetRequest& request) {
   const datasets::Dataset dataset = OpenStructured(context.workspace(), request.policy.name);
   SetPolicy(context.catalog(), dataset.entry.id, IdOf(context.catalog(), request.policy.holder),
-            request.rules, dataset.structure().columns);
+            Checked(request.rules, dataset.structure().columns, *context.session.runner),
+            dataset.structure().columns);
   return PoliciesOf(context, dataset);
 }
 

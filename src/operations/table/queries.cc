@@ -4,64 +4,27 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "datasets/write/transaction.h"
-#include "formats/writer.h"
+#include "operations/asking.h"
 #include "operations/define.h"
-#include "query/page.h"
 #include "query/past_queries.h"
 
 namespace varve::operations {
 namespace {
 
-enum class AnswerFormat { kTable, kJson, kCsv, kJsonLines, kArrow };
-constexpr auto Spellings(AnswerFormat) { return Spelled("table", "json", "csv", "jsonl", "arrow"); }
-
 struct QueryRequest {
   query::Statement statement;
-  AnswerFormat format = AnswerFormat::kTable;
-  bool for_spreadsheet = false;
+  Rendering rendering;
   bool only_dataset = false;
   bool unlisted = false;
 
   void Fields(this auto& self, auto&& field) {
     self.statement.Fields(field);
-    field(self.format,
-          {"format", "table and json stop at 10,000 rows; csv, jsonl and arrow give all."});
-    field(self.for_spreadsheet,
-          {"for_spreadsheet", "In CSV, keep text that looks like a formula from being run."});
+    self.rendering.Fields(field);
     field(self.only_dataset,
           {"only_dataset", "Refuse to read any dataset but the one in --dataset."});
     field(self.unlisted, {"unlisted", "Keep it out of your history of queries."});
   }
 };
-
-struct QueryAnswer {
-  query::Page page;
-  std::map<std::string, query::Reading> datasets;
-
-  void Fields(this auto& self, auto&& field) {
-    self.page.Fields(field);
-    field(self.datasets, {"datasets", "The version of each dataset that was read."});
-  }
-};
-
-void Stream(const Context& context, const QueryRequest& request, const query::BoundNames& bound,
-            engine::Answer& rows) {
-  formats::WriteOptions options{formats::Format::kCsv, request.for_spreadsheet, true};
-  Download download{.media_type = "text/csv; charset=utf-8", .readings = ToJson(bound.readings)};
-  if (request.format == AnswerFormat::kJsonLines) {
-    options.format = formats::Format::kJsonLines;
-    download.media_type = "application/x-ndjson";
-  } else if (request.format == AnswerFormat::kArrow) {
-    options.format = formats::Format::kArrow;
-    download.media_type = "application/vnd.apache.arrow.stream";
-  }
-  // Most faults show by the first batch, while they can still be a proper refusal.
-  Batch batch = rows.Next();
-  const auto writer =
-      formats::MakeWriter(options, rows.columns(), context.call.open_stream(download));
-  for (; batch; batch = rows.Next()) writer->Write(batch);
-  writer->Finish();
-}
 
 void CheckReadsOnlyItsDataset(const engine::Select& select, const query::Scope& scope) {
   if (!scope.dataset)
@@ -73,30 +36,6 @@ void CheckReadsOnlyItsDataset(const engine::Select& select, const query::Scope& 
                               Shorten(*scope.dataset), Shorten(table)),
                   "To join datasets, use the workspace's SQL editor, or leave out --only-dataset.");
   }
-}
-
-QueryAnswer Answer(const Context& context, const QueryRequest& request) {
-  const query::Statement& statement = request.statement;
-  const engine::Select select(statement.sql);
-  if (request.only_dataset) CheckReadsOnlyItsDataset(select, statement.scope);
-  const query::BoundNames bound =
-      context.resolvers.Bind(context.asker(), select.tables(), statement.scope);
-  const auto run = [&] {
-    return context.session.runner->Run(select, bound.bindings, statement.Parameters(),
-                                       context.session.watch);
-  };
-  if (context.call.open_stream && request.format >= AnswerFormat::kCsv) {
-    const auto rows = run();
-    Stream(context, request, bound, *rows);
-    return {query::Page(rows->columns()), bound.readings};
-  }
-  const auto first_page = [&] {
-    return query::FirstPage(*run(), limits::kAnswerRows,
-                            context.IsRemote() ? limits::kAnswerBytes : SIZE_MAX);
-  };
-  if (!select.is_repeatable()) return {first_page(), bound.readings};
-  const std::string key = "query " + bound.state_key + ToJson(statement).Dump();
-  return {context.shared.cache.Get(key, first_page), bound.readings};
 }
 
 QueryAnswer Query(const Context& context, const QueryRequest& request) {
@@ -116,7 +55,9 @@ QueryAnswer Query(const Context& context, const QueryRequest& request) {
     });
   };
   try {
-    QueryAnswer answer = Answer(context, request);
+    if (request.only_dataset)
+      CheckReadsOnlyItsDataset(engine::Select(statement.sql), statement.scope);
+    QueryAnswer answer = Ask(context, statement, request.rendering);
     remember("done");
     return answer;
   } catch (const Error& error) {

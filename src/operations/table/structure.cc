@@ -6,6 +6,7 @@
 #include "datasets/structure/alteration.h"
 #include "datasets/structure/proposals.h"
 #include "datasets/structure/try_key.h"
+#include "models/proposing.h"
 #include "operations/define.h"
 
 namespace varve::operations {
@@ -13,8 +14,6 @@ namespace {
 
 using datasets::Approval;
 using datasets::Proposal;
-
-constexpr FieldInfo kWait = {"wait", "Leave the proposal for someone else to approve."};
 
 struct CreateRequest {
   DatasetName name;
@@ -32,11 +31,13 @@ struct CreateRequest {
           {"kind", "`delta` holds rows; `object` any files; `code` one .sql or .py file."});
     field(self.collection, datasets::kCollectionField);
     self.metadata.Fields(field);
-    field(self.wait, kWait);
+    field(self.wait, kWaitField);
   }
 };
 
 Proposal Create(const Context& context, const CreateRequest& request) {
+  if (request.kind == catalog::DatasetKind::kDerived)
+    throw UsageError("A derived dataset needs its query.", "Use `varve derive`.");
   const bool holds_files = request.kind != catalog::DatasetKind::kDelta;
   if (holds_files && request.structure)
     throw UsageError("A dataset that holds files has no structure.", "Leave out --structure.");
@@ -56,6 +57,7 @@ Proposal Create(const Context& context, const CreateRequest& request) {
 struct Submission {
   bool wait = false;
   bool dry_run = false;
+  std::vector<std::string> retire;
 
   Approval approval() const {
     if (dry_run) return Approval::kRehearse;
@@ -63,8 +65,10 @@ struct Submission {
   }
 
   void Fields(this auto& self, auto&& field) {
-    field(self.wait, kWait);
+    field(self.wait, kWaitField);
     field(self.dry_run, {"dry_run", "Check it and read it back, and store nothing."});
+    field(self.retire,
+          {"retire", "Metrics to give up: its approval trashes them.", kCommas, "A,B"});
   }
 };
 
@@ -89,7 +93,8 @@ struct ProposeRequest {
 Proposal Propose(const Context& context, const ProposeRequest& request) {
   return datasets::Propose(context.session, request.name,
                            ReplaceWith(request.structure, datasets::Guesses{request.keep_guesses}),
-                           request.submission.approval(), request.if_structure_version);
+                           request.submission.approval(),
+                           {request.if_structure_version, request.submission.retire});
 }
 
 struct AlterRequest {
@@ -111,7 +116,7 @@ Proposal Alter(const Context& context, const AlterRequest& request) {
   return datasets::Propose(
       context.session, request.name,
       [&](const datasets::Structure& current) { return Altered(current, request.alteration); },
-      request.submission.approval());
+      request.submission.approval(), {.retire = request.submission.retire});
 }
 
 struct Proposals {
@@ -137,6 +142,8 @@ struct ApproveRequest {
 };
 
 Proposal Approve(const Context& context, const ApproveRequest& request) {
+  const catalog::Entry entry = EntryNamed(context, request.name);
+  if (entry.IsDefined()) return models::Approve(context.session, entry, request.number);
   return datasets::Approve(context.session, request.name, request.number);
 }
 
@@ -195,16 +202,16 @@ std::vector<Operation> StructureOperations() {
               "Propose a whole new structure, from a file.", kProposer},
              Propose),
       Define({"proposals.list", "proposals", "GET /proposals",
-              "List a dataset's proposals, or all that wait.", kProposer},
+              "List a dataset's proposals, or all that wait.", kProposer, kForAnyKind},
              List),
       Define({"proposals.approve", "approve", "POST /datasets/{name}/proposal/approve",
-              "Check a waiting proposal again, and apply it.", kApprover},
+              "Check a waiting proposal again, and apply it.", kApprover, kForAnyKind},
              Approve),
       Define({"proposals.reject", "reject", "POST /datasets/{name}/proposal/reject",
-              "Turn down a waiting proposal, with a reason.", kApprover},
+              "Turn down a waiting proposal, with a reason.", kApprover, kForAnyKind},
              Reject),
       Define({"proposals.withdraw", "withdraw", "DELETE /datasets/{name}/proposal",
-              "Take back a waiting proposal.", kProposer},
+              "Take back a waiting proposal.", kProposer, kForAnyKind},
              Withdraw),
       Define({"keys.try", "try-key", "GET /datasets/{name}/key-trial",
               "Test whether some columns would do as a key, and suggest some.", kProposer},

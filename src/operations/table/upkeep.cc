@@ -6,6 +6,7 @@
 #include "datasets/upkeep/trash.h"
 #include "datasets/upkeep/vacuum.h"
 #include "datasets/upkeep/verify.h"
+#include "models/protection.h"
 #include "operations/define.h"
 
 namespace varve::operations {
@@ -50,6 +51,8 @@ Removal Trash(const Context& context, const TrashRequest& request) {
 }
 
 Removal Untrash(const Context& context, const NameRequest& request) {
+  models::CheckStillWorks(context.session,
+                          datasets::RequireTrashed(context.workspace(), request.name));
   return Removal::Of(datasets::Untrash(context.session, request.name));
 }
 
@@ -109,7 +112,8 @@ std::vector<Operation> UpkeepOperations() {
               "trash",
               "DELETE /datasets/{name}",
               "Hide a dataset, and end it after some days.",
-              {Target::kDataset, Permission::kRemove}},
+              {Target::kDataset, Permission::kRemove},
+              kForAnyKind},
              Trash),
       Define({"datasets.untrash",
               "untrash",

@@ -142,7 +142,11 @@ struct InviteRequest {
 };
 
 Account InviteAgain(const Context& context, const InviteRequest& request) {
-  return Invited(context, Managed(context, request.name));
+  const User user = Managed(context, request.name);
+  if (user.disabled)
+    throw Refusal("conflict", user.name + " is disabled.",
+                  "Enable them first, with `varve users update --no-disabled`.");
+  return Invited(context, user);
 }
 
 struct Directory {

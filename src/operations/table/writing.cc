@@ -10,6 +10,16 @@
 namespace varve::operations {
 namespace {
 
+datasets::Inspection Inspect(const Context& context, const datasets::InspectRequest& request) {
+  try {
+    return datasets::Inspect(context.session, request);
+  } catch (const Error& error) {
+    // A load may have taken the upload meanwhile, and then this says so.
+    if (error.blame == Blame::kMachine && context.IsRemote()) context.session.gather(request.files);
+    throw;
+  }
+}
+
 datasets::Outcome Edit(const Context& context, const datasets::EditRequest& request) {
   return datasets::Edit(context.session, context.resolvers, request);
 }
@@ -37,7 +47,7 @@ std::vector<Operation> WritingOperations() {
               "Show how files read, and what loading them would do.",
               {Target::kSelf},
               kOnlyReads},
-             InSession<datasets::Inspect, datasets::InspectRequest>),
+             Inspect),
       Define({"datasets.adopt",
               "adopt",
               "POST /datasets/{name}/adoption",
