@@ -71,7 +71,7 @@ screenshot: build chromium
 	$(IN_WEB) node scripts/screenshot.ts
 
 bench: build $(PYTHON_ENV)/.ready
-	status=0; for part in run serve; do \
+	status=0; for part in run serve many; do \
 	  $(PYTHON) bench/$$part.py $(VARVE) $(VARVE_CACHE)/bench || status=1; \
 	done; exit $$status
 

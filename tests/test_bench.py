@@ -27,6 +27,13 @@ def test_the_server_is_measured(tmp_path: Path) -> None:
     assert done.returncode == ("MISSED" in done.stdout)
 
 
+def test_search_and_listing_are_measured(tmp_path: Path) -> None:
+    command = [sys.executable, ROOT / "bench/many.py", find_program(), tmp_path, "--datasets=30"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert "a word with a typo" in done.stdout, done.stderr
+    assert done.returncode == ("MISSED" in done.stdout)
+
+
 def test_a_process_past_its_cap_is_stopped() -> None:
     hoard = "import signal; memory = b'x' * (200 << 20); signal.pause()"
     with pytest.raises(SystemExit, match="Passed the cap of 100 MiB"):

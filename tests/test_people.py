@@ -46,6 +46,19 @@ def test_a_role_is_inherited_down_the_tree(server: Server) -> None:
     assert names(analyst) == {"mine": "", "wages": ""}
 
 
+def test_moving_gives_the_mover_nothing_and_a_path_is_never_a_guess(server: Server) -> None:
+    owner = server.owner
+    owner.load("t", "id\n1\n")
+    owner("roles.set", name="sharer", permissions=["share"])
+    sharer = server.add_user("sharer", "sharer", dataset="t")
+    for name, parent in [("Box", ""), ("Other", ""), ("Box", "Other")]:
+        made = owner("collections.create", name=name, collection=parent)
+        if name == "Box":
+            owner("grants.set", role="editor", user="sharer", collection=made["id"])
+    sharer.refused("datasets.move", name="t", to=made["id"], status=403)
+    sharer.refused("datasets.create", name="new", collection="Box", status=409)
+
+
 def test_a_custom_role_has_just_its_permissions(server: Server) -> None:
     server.owner.load("t", "id\n1\n")
     server.owner("roles.set", name="steward", permissions=["approve", "share"])
@@ -107,7 +120,8 @@ def test_an_editors_proposal_waits_and_is_theirs_to_withdraw(server: Server) -> 
 def test_no_secret_is_stored_and_a_key_ends_when_revoked(server: Server) -> None:
     made = server.owner("keys.create", name="script", days=1)
     script = Caller(server, key=made["secret"])
-    assert script("keys.create", name="heir", days=30)["expires_at"] == made["expires_at"]
+    heir = script("keys.create", name="heir", days=30)
+    assert heir["expires_at"] == made["expires_at"]
     link = server.owner("users.add", name="newcomer")["invitation"]["link"]
     assert "secret" not in server.owner.send("keys.list").text
     stored = b"".join(file.read_bytes() for file in server.varve.workspace.glob("catalog.db*"))
@@ -115,7 +129,8 @@ def test_no_secret_is_stored_and_a_key_ends_when_revoked(server: Server) -> None
     for secret in (made["secret"], link.partition("#")[2], PASSWORD):
         assert secret.encode() not in stored
     server.owner("keys.revoke", id=made["id"])
-    script.refused("sessions.show", status=401)
+    for ended in (script, Caller(server, key=heir["secret"])):
+        ended.refused("sessions.show", status=401)
 
 
 def test_the_audit_log_has_writes_grants_sign_ins_and_downloads(server: Server) -> None:

@@ -14,6 +14,7 @@ from harness.program import Answer, Varve
 from harness.server import PASSWORD, Server
 
 ROLES = ["viewer", "editor", "admin", "owner"]
+DENIALS = ("forbidden", "under_policy")
 CSV = "id,note\n1,a\n"
 
 # `restricted` is an editor under a policy; `assistant` and `push` are keys of the owner's.
@@ -109,6 +110,21 @@ class World:
         self.owner(operation, group=group, **fields)
         return {"group": group}
 
+    def entity(self) -> str:
+        return self.made("entities.save", dataset=self.data)
+
+    def joining(self) -> Answer:
+        return dict.fromkeys(("from", "to"), self.entity())
+
+    def derived(self) -> Answer:
+        return {"name": self.made("derived.create", sql=f"FROM {self.data}")}
+
+    def query(self) -> Answer:
+        return {"name": self.name(), "sql": f"FROM {self.data}"}
+
+    def metric(self) -> Answer:
+        return {"dataset": self.data, "expression": "count(*)"}
+
     def policy(self) -> Answer:
         return self.named(**self.holder("policies.set", name=self.data, hide=["note"]))
 
@@ -150,6 +166,23 @@ CASES: dict[str, tuple[set[str], Callable[[World], Answer]]] = {
     "proposals.reject": (ADMINS, lambda w: w.waiting() | {"reason": "No."}),
     "proposals.withdraw": (WRITERS, World.waiting),
     "keys.try": (WRITERS, World.named),
+    "views.save": (CREATORS, World.query),
+    "results.save": (CREATORS, World.query),
+    "derived.create": (WRITERS, World.query),
+    "derived.rebuild": (WRITERS, World.derived),
+    "metrics.propose": (WRITERS, lambda w: {"name": w.name(), **w.metric()}),
+    "metrics.ask": (READERS, lambda w: {"name": w.made("metrics.propose", **w.metric())}),
+    "entities.save": (WRITERS, lambda w: {"name": w.name(), "dataset": w.data}),
+    "entities.link": (WRITERS, lambda w: {"name": w.name(), **w.joining()}),
+    "entities.instances": (READERS, lambda w: {"name": w.entity()}),
+    "entities.follow": (
+        READERS,
+        lambda w: {"name": w.made("entities.link", **w.joining()), "key": ["1"]},
+    ),
+    "models.list": (SIGNED_IN, lambda w: {"limit": 1}),
+    "models.show": (WHOLE_READERS, World.derived),
+    "lineage.show": (READERS, World.named),
+    "search.run": (SIGNED_IN, lambda w: {"words": [w.data]}),
     "names.check": (CREATORS, World.named),
     "columns.check": (SIGNED_IN, lambda w: {"names": ["a"]}),
     "metadata.update": (WRITERS, lambda w: w.named(alias="A")),
@@ -240,6 +273,8 @@ def test_only_those_who_may_can_call_it(world: World, operation: str) -> None:
         said = f"{who}: {response.status_code} {response.text}"
         if who == "nobody" and who not in allowed:
             assert response.status_code == 401, said
+        elif who not in allowed and response.status_code == 202:
+            assert world.caller.finished(response.json())["error"]["code"] in DENIALS, said
         elif who not in allowed:
             assert response.status_code in (403, 404), said
         elif response.status_code == 202:
@@ -254,7 +289,8 @@ def owns_something(world: World, who: str) -> bool:
     caller = world.people[who]
     return any(
         item.get("owner", item.get("author")) == who
-        for item in caller("datasets.list")["datasets"] + caller("collections.list")["collections"]
+        for items in ("datasets", "collections", "models")
+        for item in caller(f"{items}.list")[items]
     )
 
 

@@ -28,6 +28,7 @@ RULES = {
     "mask": {"phone": "partial", "email": "hash", "salary": "null"},
     "filter": "region = $region",
 }
+MODELS = ["everyone", "pinned", "copy", "copy_of_copy", "last", "seen", "person", "made_by"]
 FAILING = ["note::JSON IS NOT NULL", "json_type(note) = 'x'", "note::INTEGER > 0", "error(note)"]
 PROBES = [
     "FROM people",
@@ -39,6 +40,11 @@ PROBES = [
     "SELECT COLUMNS(c -> true) FROM people",
     "SELECT stats(note), stats(salary) FROM people",
     "SELECT filename, file_row_number FROM people",
+    *[f"FROM {name}" for name in MODELS],
+    "SELECT people.note, people.phone FROM visits",
+    "SELECT people.secret FROM visits",
+    "SELECT error(people.note) FROM visits WHERE id = 2",
+    "FROM pinned WHERE id = 3 AND note::JSON IS NOT NULL",
     "EXPLAIN FROM people WHERE note > 'z'",
     "FROM (SUMMARIZE people)",
     "FROM (DESCRIBE people)",
@@ -84,6 +90,29 @@ def server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
         owner("proposals.alter", name="people", check=["not_blank:region"], wait=True)
         owner("query.run", sql="FROM people WHERE note = 'zq9x-note'")
         owner("datasets.export", name="people", file="people.csv")
+
+        owner.load("visits", "id,person\n1,1\n2,3\n", key=["id"])
+        owner("proposals.alter", name="visits", relationship=["person=people"])
+        owner("views.save", name="everyone", sql="FROM people WHERE note IS DISTINCT FROM 'zq9x'")
+        owner("views.save", name="pinned", sql="FROM people", at={"people": "1"})
+        owner("derived.create", name="copy", sql="FROM everyone")
+        owner("derived.create", name="copy_of_copy", sql="FROM copy")
+        owner(
+            "metrics.propose",
+            name="last",
+            dataset="people",
+            expression="max(note)",
+            filter="region <> 'zq9x'",
+        )
+        owner("metrics.propose", name="seen", dataset="visits", expression="max(people.secret)")
+        owner("entities.save", name="person", dataset="people", display="note")
+        owner("entities.save", name="visit", dataset="visits")
+        owner(
+            "entities.link",
+            name="made_by",
+            from_columns=["person"],
+            **{"from": "visit", "to": "person"},
+        )
         yield server
 
 
@@ -144,6 +173,24 @@ def requests(server: Server, caller: Caller) -> Iterator[tuple[str, Answer]]:
     yield "proposals.alter", {"name": "shops", "relationship": ["shop=people"], "dry_run": True}
     yield "keys.try", people | {"columns": ["email"]}
     yield "proposals.list", {}
+    for name in MODELS:
+        for operation in (
+            "models.show",
+            "lineage.show",
+            "rows.preview",
+            "metrics.ask",
+            "proposals.list",
+        ):
+            yield operation, {"name": name}
+        yield "datasets.export", {"name": name, "file": "a.csv"}
+        yield "results.save", {"name": "kept", "sql": f"SELECT error(t::TEXT) FROM {name} t"}
+    yield "derived.create", {"name": "another", "sql": "SELECT error(secret) FROM people"}
+    yield "derived.rebuild", {"name": "copy"}
+    yield "metrics.ask", {"name": "last", "by": ["region", "phone"]}
+    yield "entities.instances", {"name": "person"}
+    yield "entities.follow", {"name": "made_by", "key": ["2"]}
+    yield "entities.save", {"name": "twins", "dataset": "people", "key": ["email"]}
+    yield "search.run", {"words": ["people"]}
     yield "datasets.verify", people
     for job in server.owner("jobs.list")["jobs"]:
         yield "jobs.show", {"id": job["id"]}
@@ -208,6 +255,17 @@ def test_it_shows_what_is_left(server: Server) -> None:
     assert server.analyst("versions.diff", name="people")["changes"] == []
 
 
+def test_a_hidden_column_is_not_found_or_named(server: Server) -> None:
+    assert {"people", "person"} <= {
+        h["name"] for h in server.owner("search.run", words=["secret"])["hits"]
+    }
+    assert server.analyst("search.run", words=["secret"])["matches"] == 0
+    assert "secret" not in server.analyst.send("models.list").text
+    assert (
+        server.analyst("datasets.show", name="people")["structure"]["columns"][2]["type"] == "text"
+    )
+
+
 def test_an_admin_looks_as_another_user(server: Server) -> None:
     for operation, fields in [
         ("query.run", {"sql": "FROM people"}),
@@ -264,6 +322,36 @@ def test_a_later_column_stays_hidden_until_it_is_shown(team: Server) -> None:
     assert restated["policies"][0]["later"] == ["b", "c"]
     team.owner("policies.reveal", name="t", user="analyst", columns=["c"])
     assert seen(team)[0] == ["id", "team", "a", "c"]
+
+
+def test_a_hash_cannot_be_matched_with_guesses_in_another_dataset(team: Server) -> None:
+    team.owner.load("guesses", "a\nx\n")
+    for name in ("t", "guesses"):
+        team.owner("grants.set", role="viewer", user="analyst", dataset=name, mask={"a": "hash"})
+    assert team.analyst("query.run", sql="FROM t JOIN guesses USING (a)")["rows"] == []
+    assert team.analyst("versions.list", name="t")["versions"][0]["added"] == 0
+
+
+def test_a_policy_is_not_stepped_around_by_sharing_its_collection(team: Server) -> None:
+    team.owner("collections.create", name="Mine")
+    team.owner("datasets.move", name="t", to="Mine")
+    team.owner("grants.set", role="owner", user="analyst", collection="Mine")
+    team.owner("policies.set", name="t", user="analyst", hide=["a"])
+    team.analyst.refused("grants.set", role="viewer", group="red", collection="Mine", status=403)
+
+
+def test_a_filter_is_bound_under_the_caps_of_a_query(varve: Varve) -> None:
+    with Server(varve, "--query-memory-mb", 256) as server:
+        server.owner.load("t", "id\n1\n")
+        greedy = "len(repeat('x', 1000000000)) > id"
+        assert (
+            server.owner.refused("rows.preview", name="t", where=greedy)["code"]
+            == "query_too_large"
+        )
+        assert (
+            server.owner.refused("policies.set", name="t", user="owner", filter=greedy)["code"]
+            == "query_too_large"
+        )
 
 
 def test_a_filter_fails_closed(team: Server) -> None:

@@ -57,6 +57,55 @@ def test_an_upload_is_pending_at_once_and_then_available_or_failed(server: Serve
     delta_rs.check_workspace(server.varve)
 
 
+def test_one_upload_lands_once_and_a_revoked_link_lands_nothing(server: Server) -> None:
+    owner = server.owner
+    owner.load("t", "id\n1\n")
+    blocker = owner.send("exports.create", sql=ENDLESS, file="a.csv").json()
+    load = {"name": "t", "files": [owner.upload("a.csv", "id\n2\n")]}
+    job = owner.send("datasets.load", idempotency_key="once", **load).json()
+    owner.refused("datasets.load", status=409, **load)
+    owner.refused("uploads.delete", id=load["files"][0], status=409)
+    link = owner("links.create", name="t", mode="replace")
+    revoked = server.nobody.http.put(link["put_url"], content="id\n3\n").json()
+    owner("keys.revoke", id=link["id"])
+    owner("jobs.cancel", id=blocker["id"])
+    assert [owner.finished(each)["state"] for each in (job, revoked)] == ["done", "cancelled"]
+    assert owner("datasets.load", idempotency_key="once", **load)["id"] == job["id"]
+    assert owner("query.run", sql="FROM t ORDER BY id")["rows"] == [[1], [2]]
+
+
+def test_a_push_has_the_rights_of_the_moment_when_its_body_ends(server: Server) -> None:
+    server.owner.load("t", "id\n1\n")
+    editor = server.add_user("editor", "editor")
+
+    def body():
+        yield b"id\n"
+        server.owner("grants.set", role="viewer", user="editor")
+        yield b"2\n"
+
+    editor.refused("datasets.push", name="t", content=body(), status=403)
+
+
+def test_a_waiting_replace_spares_what_has_landed_meanwhile(server: Server) -> None:
+    server.owner.load("t", "id\n1\n")
+    editor = server.add_user("editor", "editor")
+    job = editor.finished(start_load(editor, "t", "id,a\n2,x\n", add_columns=True, mode="replace"))
+    server.owner.load("t", "id\n3\n")
+    server.owner("proposals.approve", name="t")
+    assert wait_until(lambda: editor.finished(job).get("error"))["code"] == "version_moved"
+
+
+def test_exports_keep_to_the_quota_and_end_with_their_dataset(server: Server) -> None:
+    owner, viewer = server.owner, server.add_user("viewer", "viewer")
+    owner.load("t", "text\n" + "some words\n" * 170_000)
+    viewer("datasets.export", name="t", file="a.csv")
+    assert viewer.refused("datasets.export", name="t", file="b.csv")["code"] == "quota_exceeded"
+    assert [export["name"] for export in owner("exports.list", all=True)["exports"]] == ["a.csv"]
+    owner("datasets.trash", name="t")
+    owner("datasets.purge", name="t", yes=True)
+    assert owner("quota.show")["used_bytes"] == 0
+
+
 def test_an_upload_is_reviewed_before_it_is_confirmed(server: Server) -> None:
     owner = server.owner
     files = [owner.upload("a.csv", "id;when\n1;03/04/2025\n")]
@@ -148,6 +197,7 @@ def test_a_retried_push_never_loads_twice(server: Server) -> None:
         (2, "2025-03-31T00:00:00Z")
     }
     script.refused("datasets.push", content=gzip.compress(b"n\n2\n"), status=409, **push)
+    script.refused("datasets.push", name="t", content="n\n1\n", dry_run=True, status=403)
     for name in ("other", "new"):
         script.refused("datasets.push", name=name, content="n\n1\n", status=404)
 

@@ -85,7 +85,7 @@ void CheckFilter(std::string_view condition, const Columns& columns, Runner& run
   const Parameters parameters =
       ParseFilter(condition).ParametersFrom({{"groups", Json::Array({"1"})}}, "1");
   const Select select(
-      fmt::format("{0}{1}\nFROM \"#\" WHERE TRY(({1}\n)::BOOLEAN)", kBeforeCondition, condition));
+      fmt::format("{0}{1}\nFROM \"#\" WHERE TRY(({1}\n)::BOOLEAN)", kBeforeValue, condition));
   const Type type =
       runner.Run(select, {{"#", {.columns = columns}}}, parameters, {})->columns()[0].type;
   if (type.kind() != Type::kBool) {

@@ -37,7 +37,9 @@ std::string WithoutPrivateMarks(std::string_view text) {
 std::string Where(std::string_view sql, std::optional<size_t> position) {
   if (!position || *position > sql.size()) return "";
   std::string_view before = sql.substr(0, *position);
-  if (before.starts_with(kBeforeCondition)) before.remove_prefix(kBeforeCondition.size());
+  for (const std::string_view start : {kBeforeValue, kBeforeCondition}) {
+    if (before.starts_with(start)) before.remove_prefix(start.size());
+  }
   const std::string_view line = before.substr(before.rfind('\n') + 1);
   return fmt::format(" at line {}, column {}", 1 + std::ranges::count(before, '\n'),
                      1 + std::ranges::count_if(line, StartsCharacter));

@@ -23,7 +23,8 @@ std::string WithoutPrivateMarks(std::string_view text);
 
 constexpr bool StartsCharacter(char utf8_byte) { return (utf8_byte & 0xC0) != 0x80; }
 
-// Makes a statement of a lone condition. Where() counts from its end.
+// Each makes a statement of a lone expression. Where() counts from its end.
+constexpr std::string_view kBeforeValue = "SELECT /*\x1f\x1f*/ ";
 constexpr std::string_view kBeforeCondition = "SELECT /*\x1f*/ 1 WHERE ";
 
 // " at line 2, column 7" for this byte of the SQL, or nothing.

@@ -8,6 +8,7 @@
 #include "base/range.h"
 #include "base/text.h"
 #include "datasets/begin.h"
+#include "datasets/structure/dependents.h"
 #include "datasets/upkeep/trash.h"
 #include "datasets/write/transaction.h"
 #include "engine/sql_text.h"

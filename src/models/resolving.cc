@@ -21,6 +21,7 @@ namespace {
 using datasets::Dataset;
 using datasets::Relationship;
 using datasets::Session;
+using datasets::Pick;
 using engine::QuoteName;
 
 constexpr size_t kMostSteps = 8;

@@ -299,7 +299,9 @@ Proposal Approve(const Session& session, const std::string& name, std::optional<
   });
 }
 
-Proposal Reject(const Session& session, const std::string& name, const std::string& reason) {
+Proposal Reject(const Session& session, const std::string& name, const std::string& reason,
+                std::optional<int64_t> expected) {
+  RequireWaiting(session, Open(session.workspace, name).entry, expected);
   return Decide(session, name, ProposalState::kRejected, reason);
 }
 

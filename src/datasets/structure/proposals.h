@@ -122,7 +122,8 @@ std::pair<int64_t, ProposalContent> RequireWaiting(const Session& session,
 // `expected`, so that nobody approves what they have not read.
 Proposal Approve(const Session& session, const std::string& name, std::optional<int64_t> expected);
 
-Proposal Reject(const Session& session, const std::string& name, const std::string& reason);
+Proposal Reject(const Session& session, const std::string& name, const std::string& reason,
+                std::optional<int64_t> expected);
 
 // For its author, and for those who could reject it.
 Proposal Withdraw(const Session& session, const std::string& name);

@@ -131,7 +131,7 @@ Proposals List(const Context& context, const OptionalNameRequest& request) {
   return {datasets::ListProposals(context.session, request.name)};
 }
 
-struct ApproveRequest {
+struct DecisionRequest {
   std::string name;
   std::optional<int64_t> number;
 
@@ -141,25 +141,26 @@ struct ApproveRequest {
   }
 };
 
-Proposal Approve(const Context& context, const ApproveRequest& request) {
+Proposal Approve(const Context& context, const DecisionRequest& request) {
   const catalog::Entry entry = EntryNamed(context, request.name);
   if (entry.IsDefined()) return models::Approve(context.session, entry, request.number);
   return datasets::Approve(context.session, request.name, request.number);
 }
 
 struct RejectRequest {
-  std::string name;
+  DecisionRequest proposal;
   std::string reason;
 
   void Fields(this auto& self, auto&& field) {
-    field(self.name, {"name", "The dataset.", kPositional | kNeeded});
+    self.proposal.Fields(field);
     field(self.reason, {"reason", "Why; it is shown with the next proposal.", kNeeded, "TEXT"});
   }
 };
 
 Proposal Reject(const Context& context, const RejectRequest& request) {
   CheckDescription("A reason", request.reason);
-  return datasets::Reject(context.session, request.name, request.reason);
+  return datasets::Reject(context.session, request.proposal.name, request.reason,
+                          request.proposal.number);
 }
 
 Proposal Withdraw(const Context& context, const NameRequest& request) {
