@@ -1,6 +1,7 @@
 import { Stack } from "@mantine/core";
 import { IconChecks } from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import { useModel } from "../api/models";
 import { useDataset } from "../api/queries";
 import type { Proposal } from "../structure/ProposalWords";
 import { useProposals, WaitingProposal } from "../structure/WaitingProposal";
@@ -15,12 +16,20 @@ function Approval({ proposal }: { proposal: Proposal }): ReactNode {
   );
 }
 
+function MetricApproval({ proposal }: { proposal: Proposal }): ReactNode {
+  return (
+    <Loaded query={useModel(proposal.dataset)}>
+      {({ permissions }) => <WaitingProposal proposal={proposal} held={permissions} />}
+    </Loaded>
+  );
+}
+
 export function ApprovalsPage(): ReactNode {
   return (
     <>
       <PageHeader
         title="Approvals"
-        description="Changes of structure that wait, oldest first. Approving checks one again, against today's rows."
+        description="Structures, metrics and derived datasets that wait, oldest first. Approving checks one again, against today's rows."
       />
       <Loaded query={useProposals()}>
         {(proposals) =>
@@ -30,9 +39,10 @@ export function ApprovalsPage(): ReactNode {
             </Empty>
           ) : (
             <Stack maw={900}>
-              {proposals.map((proposal) => (
-                <Approval key={`${proposal.dataset} ${proposal.number}`} proposal={proposal} />
-              ))}
+              {proposals.map((proposal) => {
+                const Card = proposal.kind === "metric" ? MetricApproval : Approval;
+                return <Card key={`${proposal.dataset} ${proposal.number}`} proposal={proposal} />;
+              })}
             </Stack>
           )
         }

@@ -2,18 +2,42 @@ import { IconTrash } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { allPages, api } from "../api/client";
+import type { Model } from "../api/models";
 import type { DatasetSummary } from "../api/types";
 import { RowButton, Titled } from "../lists/cells";
 import { ListTable } from "../lists/ListTable";
 import { useDialog } from "../lists/useDialog";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { counted, formatCount } from "../ui/format";
+import { kindLabel } from "../ui/kinds";
 import { notifyDone } from "../ui/notify";
 import { PageHeader } from "../ui/PageHeader";
 import { Permitted } from "../ui/Permitted";
 import { Empty, Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
 import { WriteButton } from "./WriteButton";
+
+type Trashed = DatasetSummary | Model;
+
+async function fetchTrash(): Promise<Trashed[]> {
+  const [datasets, models] = await Promise.all([
+    allPages(
+      (paging) => api.GET("/datasets", { params: { query: { trash: true, ...paging } } }),
+      (page) => page.datasets,
+    ),
+    allPages(
+      (paging) => api.GET("/models", { params: { query: { trash: true, ...paging } } }),
+      (page) => page.models,
+    ),
+  ]);
+  return [...datasets, ...models].sort((a, b) => a.name.localeCompare(b.name));
+}
+
+function whatEnds(item: Trashed): string {
+  return "version" in item
+    ? `the dataset and its ${counted(item.version, "version")}`
+    : `the ${item.kind}`;
+}
 
 async function bringBack(name: string): Promise<void> {
   await api.POST("/trash/{name}/restore", { params: { path: { name } } });
@@ -22,33 +46,28 @@ async function bringBack(name: string): Promise<void> {
 
 export function TrashPage(): ReactNode {
   const { dialog, show, close } = useDialog();
-  const query = useQuery({
-    queryKey: ["trash"],
-    queryFn: () =>
-      allPages(
-        (paging) => api.GET("/datasets", { params: { query: { trash: true, ...paging } } }),
-        (page) => page.datasets,
-      ),
-  });
-  const purge = ({ name, version }: DatasetSummary): void =>
+  const query = useQuery({ queryKey: ["trash"], queryFn: fetchTrash });
+  const purge = (item: Trashed): void =>
     show(
       <ConfirmDialog
-        title={`Delete ${name} for good?`}
+        title={`Delete ${item.name} for good?`}
         action="Delete for good"
         danger
         onClose={close}
         onSubmit={() =>
-          api.DELETE("/trash/{name}", { params: { path: { name }, query: { yes: true } } })
+          api.DELETE("/trash/{name}", {
+            params: { path: { name: item.name }, query: { yes: true } },
+          })
         }
       >
-        This ends the dataset and its {counted(version, "version")}, and cannot be undone.
+        This ends {whatEnds(item)}, and cannot be undone.
       </ConfirmDialog>,
     );
   return (
     <>
       <PageHeader
         title="Trash"
-        description="A trashed dataset keeps its name and its history until its days are over."
+        description="What is trashed keeps its name and its history until its days are over."
       />
       <Loaded query={query}>
         {(datasets) =>
@@ -61,9 +80,10 @@ export function TrashPage(): ReactNode {
               keyOf={({ id }) => id}
               numbers={["Rows"]}
               columns={{
-                Dataset: ({ name, alias }) => <Titled title={name}>{alias}</Titled>,
+                Name: ({ name, alias }) => <Titled title={name}>{alias}</Titled>,
+                Kind: ({ kind }) => kindLabel(kind === "delta" ? "dataset" : kind),
                 "Was in": ({ collection }) => collection ?? "No collection",
-                Rows: ({ rows }) => formatCount(rows),
+                Rows: (item) => "rows" in item && formatCount(item.rows),
                 Ends: ({ purge_at }) => purge_at && <Time at={purge_at} />,
               }}
               actions={(dataset) => (

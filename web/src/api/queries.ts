@@ -49,6 +49,12 @@ export function fetchDataset(name: string): Promise<Dataset> {
   return answer(api.GET("/datasets/{name}", { params: { path: { name } } }));
 }
 
+/** It keeps itself fresh while a derived dataset is behind, since any reader rebuilds that. */
 export function useDataset(name: string): UseQueryResult<Dataset> {
-  return useQuery({ queryKey: ["dataset", name], queryFn: () => fetchDataset(name) });
+  return useQuery({
+    queryKey: ["dataset", name],
+    queryFn: () => fetchDataset(name),
+    refetchInterval: ({ state: { data } }) =>
+      data?.behind && !data.failure ? PENDING_POLL_MS : false,
+  });
 }

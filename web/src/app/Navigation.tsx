@@ -8,7 +8,7 @@ import { useMe } from "../api/me";
 import classes from "./Frame.module.css";
 
 const APPROVALS_POLL_MS = 60_000;
-const AMONG_DATASETS = /^\/($|collections\/|datasets\/|code\/)/;
+const AMONG_DATASETS = /^\/($|collections\/|datasets\/|views\/|code\/)/;
 
 const ADMIN_PAGES = {
   "/users": "Users",
@@ -57,7 +57,7 @@ function AdminMenu({ pathname }: { pathname: string }): ReactNode {
 export function Navigation(): ReactNode {
   const { permissions } = useMe();
   const { pathname } = useLocation();
-  const section = AMONG_DATASETS.test(pathname) ? "/" : pathname;
+  const section = AMONG_DATASETS.test(pathname) ? "/" : `/${pathname.split("/")[1]}`;
   const link = (address: string, label: string, badge?: ReactNode): ReactNode => (
     <UnstyledButton
       component={Link}
@@ -71,6 +71,7 @@ export function Navigation(): ReactNode {
   return (
     <nav aria-label="Main" className={classes.navigation}>
       {link("/", "Datasets")}
+      {link("/metrics", "Metrics")}
       {link("/sql", "SQL")}
       {link("/approvals", "Approvals", <WaitingCount />)}
       {link("/jobs", "Jobs")}

@@ -3,17 +3,19 @@ import { IconCloudUpload, IconFolderPlus, IconPlus, IconTable } from "@tabler/ic
 import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
 import { useParams } from "react-router";
 import { useMe } from "../api/me";
+import { useModels } from "../api/models";
 import { useCollections, useDatasets } from "../api/queries";
 import type { Collection } from "../api/types";
 import { NoSuchPage } from "../app/lost";
 import { PageHeader } from "../ui/PageHeader";
-import { Empty, Loaded } from "../ui/states";
+import { Empty, ErrorState, Loaded } from "../ui/states";
 import { useFileDrop } from "../ui/useFileDrop";
 import classes from "./browse.module.css";
 import { CollectionActions } from "./CollectionActions";
 import { CollectionDialog } from "./CollectionDialog";
 import { CollectionTree } from "./CollectionTree";
 import { DatasetGrid } from "./DatasetGrid";
+import { isFiled, itemOf } from "./items";
 import { usePlaces } from "./PlacePicker";
 import { Trail } from "./Trail";
 import { idsWithin, trailTo } from "./tree";
@@ -82,6 +84,7 @@ function NothingHere({ onChoose }: { onChoose?: (files: File[]) => void }): Reac
 function Browser({ collections, id }: { collections: Collection[]; id?: string }): ReactNode {
   const [adding, setAdding] = useState<Adding>();
   const datasets = useDatasets();
+  const models = useModels();
   const trail = trailTo(collections, id);
   const place = trail.at(-1);
   const mayCreateAtTop = useMe().permissions.includes("create");
@@ -91,8 +94,9 @@ function Browser({ collections, id }: { collections: Collection[]; id?: string }
   const drop = useFileDrop(mayCreate ? add : undefined);
   const shown = useMemo(() => {
     const ids = id && idsWithin(collections, id);
-    return (datasets.data ?? []).filter(({ collection_id = "" }) => !ids || ids.has(collection_id));
-  }, [collections, id, datasets.data]);
+    const items = [...(datasets.data ?? []), ...(models.data ?? []).filter(isFiled).map(itemOf)];
+    return items.filter(({ collection_id = "" }) => !ids || ids.has(collection_id));
+  }, [collections, id, datasets.data, models.data]);
 
   if (id && !place) return <NoSuchPage />;
   const folder = place ? "Folder" : mayCreateAtTop ? "Collection" : undefined;
@@ -113,6 +117,7 @@ function Browser({ collections, id }: { collections: Collection[]; id?: string }
           {place && <CollectionActions collection={place} collections={collections} />}
           {mayCreate && <AddButtons folder={folder} add={add} />}
         </PageHeader>
+        <ErrorState error={datasets.isSuccess && models.error} onRetry={models.refetch} />
         <Loaded query={datasets}>
           {() =>
             shown.length > 0 ? (

@@ -9,19 +9,19 @@ import {
   useReactTable,
 } from "@tanstack/react-table";
 import { memo, type ReactNode, useDeferredValue, useMemo } from "react";
-import type { DatasetSummary } from "../api/types";
 import { PAGE_ROWS, pageCount, Pager } from "../rows/Pager";
 import { Empty } from "../ui/states";
 import classes from "./browse.module.css";
 import { COLUMNS } from "./columns";
 import { filterOf, Filters } from "./filters";
+import type { Item } from "./items";
 import { useGridAddress } from "./useGridAddress";
 
 /** A column's id, after a minus for descending. */
 const sortIn = (search: URLSearchParams): string => search.get("sort") ?? "name";
 
 interface HeadingProps {
-  header: Header<DatasetSummary, unknown>;
+  header: Header<Item, unknown>;
   onSort: (column: string) => void;
 }
 
@@ -47,7 +47,7 @@ function Heading({ header, onSort }: HeadingProps): ReactNode {
   );
 }
 
-const DatasetRow = memo(function DatasetRow({ row }: { row: Row<DatasetSummary> }): ReactNode {
+const DatasetRow = memo(function DatasetRow({ row }: { row: Row<Item> }): ReactNode {
   return (
     <Table.Tr h={37}>
       {row.getAllCells().map((cell) => (
@@ -60,7 +60,7 @@ const DatasetRow = memo(function DatasetRow({ row }: { row: Row<DatasetSummary> 
 });
 
 /** Filters, sorts and pages in the browser, and draws one page however many datasets there are. */
-export function DatasetGrid({ datasets }: { datasets: DatasetSummary[] }): ReactNode {
+export function DatasetGrid({ datasets }: { datasets: Item[] }): ReactNode {
   const { search, set, clear } = useGridAddress();
   // The filter's text keeps up with typing, and the rows follow when there is time.
   const settled = useDeferredValue(search);

@@ -4,16 +4,20 @@ import { IconDots, IconFolderShare, IconHistory, IconTrash, IconUsers } from "@t
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { api } from "../api/client";
-import type { DatasetSummary } from "../api/types";
 import { datasetAddress } from "../ui/addresses";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
 import { notifyDone } from "../ui/notify";
+import { isStored, type Item } from "./items";
 import { MoveDialog } from "./MoveDialog";
 import { TOP } from "./PlacePicker";
 
 type Action = "move" | "trash";
 
-function Items(props: { dataset: DatasetSummary; choose: (action: Action) => void }): ReactNode {
+/** A metric has the place and the grants of its dataset. */
+const mayShare = ({ kind, permissions }: Item): boolean =>
+  kind !== "metric" && permissions.includes("share");
+
+function Items(props: { dataset: Item; choose: (action: Action) => void }): ReactNode {
   const { dataset, choose } = props;
   const held = dataset.permissions;
   const link = (tab: string, label: string, icon: ReactNode): ReactNode => (
@@ -23,8 +27,8 @@ function Items(props: { dataset: DatasetSummary; choose: (action: Action) => voi
   );
   return (
     <>
-      {link("history", "Version history", <IconHistory size={16} />)}
-      {held.includes("share") && (
+      {isStored(dataset) && link("history", "Version history", <IconHistory size={16} />)}
+      {mayShare(dataset) && (
         <>
           {link("sharing", "Share", <IconUsers size={16} />)}
           <Menu.Item leftSection={<IconFolderShare size={16} />} onClick={() => choose("move")}>
@@ -41,7 +45,12 @@ function Items(props: { dataset: DatasetSummary; choose: (action: Action) => voi
   );
 }
 
-export function DatasetMenu({ dataset }: { dataset: DatasetSummary }): ReactNode {
+interface DatasetMenuProps {
+  dataset: Item;
+  onTrashed?: () => unknown;
+}
+
+export function DatasetMenu({ dataset, onTrashed }: DatasetMenuProps): ReactNode {
   const [chosen, choose] = useState<Action>();
   const { name, collection_id = TOP } = dataset;
   const params = { path: { name } };
@@ -50,8 +59,11 @@ export function DatasetMenu({ dataset }: { dataset: DatasetSummary }): ReactNode
   async function trash(): Promise<void> {
     await api.DELETE("/datasets/{name}", { params });
     notifyDone(`${name} is in the trash.`);
+    await onTrashed?.();
   }
 
+  if (!isStored(dataset) && !mayShare(dataset) && !dataset.permissions.includes("remove"))
+    return null;
   return (
     <>
       <Menu position="bottom-end" width={190}>
@@ -67,7 +79,7 @@ export function DatasetMenu({ dataset }: { dataset: DatasetSummary }): ReactNode
       {chosen === "move" && (
         <MoveDialog
           name={name}
-          except={new Set([collection_id])}
+          except={new Set(dataset.private ? [] : [collection_id])}
           onMove={(to) => api.POST("/datasets/{name}/move", { params, body: { to } })}
           onClose={close}
         />
@@ -80,7 +92,8 @@ export function DatasetMenu({ dataset }: { dataset: DatasetSummary }): ReactNode
           onSubmit={trash}
           onClose={close}
         >
-          It can be brought back for 7 days. After that it ends, with all its versions.
+          It can be brought back for 7 days. After that it ends
+          {isStored(dataset) && ", with all its versions"}.
         </ConfirmDialog>
       )}
     </>

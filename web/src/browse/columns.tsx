@@ -1,20 +1,23 @@
 // The columns of the dataset grid.
 import { Anchor, Badge, Group, Text, Tooltip, useMatches, VisuallyHidden } from "@mantine/core";
-import { IconCode, IconFiles, IconTable } from "@tabler/icons-react";
 import type { ColumnDef } from "@tanstack/react-table";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import type { DatasetSummary } from "../api/types";
-import { datasetAddress } from "../ui/addresses";
-import { FreshnessBadge } from "../ui/badges";
+import { addressOf } from "../ui/addresses";
+import { FreshnessBadge, PrivateBadge } from "../ui/badges";
 import { counted, formatCount, sentenceCase } from "../ui/format";
+import { KindIcon } from "../ui/kinds";
 import { Time } from "../ui/Time";
 import { DatasetMenu } from "./DatasetMenu";
+import { isStored, type Item } from "./items";
 
-export const KINDS = {
-  delta: { label: "Table", Icon: IconTable },
-  object: { label: "Files", Icon: IconFiles },
-  code: { label: "Code", Icon: IconCode },
+export const KINDS: Record<Item["kind"], string> = {
+  delta: "Table",
+  derived: "Derived",
+  object: "Files",
+  code: "Code",
+  view: "View",
+  metric: "Metric",
 };
 
 function Faint({ children }: { children: ReactNode }): ReactNode {
@@ -25,23 +28,25 @@ function Faint({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-function name(dataset: DatasetSummary): ReactNode {
-  const { label, Icon } = KINDS[dataset.kind];
+function name(dataset: Item): ReactNode {
   const title = [dataset.name, dataset.alias, dataset.description].filter(Boolean).join("\n");
   return (
     <Group gap={8} wrap="nowrap" title={title}>
-      <Icon size={16} stroke={1.6} role="img" aria-label={label} style={{ flex: "none" }} />
+      <Group role="img" aria-label={KINDS[dataset.kind]} flex="none">
+        <KindIcon kind={dataset.kind} />
+      </Group>
       <Text span inherit truncate c="dimmed">
-        <Anchor component={Link} to={datasetAddress(dataset)} inherit fw={600} c="bright" mr={8}>
+        <Anchor component={Link} to={addressOf(dataset)} inherit fw={600} c="bright" mr={8}>
           {dataset.name}
         </Anchor>
         {dataset.alias}
       </Text>
+      {dataset.private && <PrivateBadge />}
     </Group>
   );
 }
 
-function status({ status, damage }: DatasetSummary): ReactNode {
+function status({ status, damage }: Item): ReactNode {
   if (damage) {
     return (
       <Tooltip label={damage}>
@@ -55,13 +60,16 @@ function status({ status, damage }: DatasetSummary): ReactNode {
   return <Badge color={status === "failed" ? "red" : "yellow"}>{sentenceCase(status)}</Badge>;
 }
 
-function rows({ id, kind, rows }: DatasetSummary): ReactNode {
+function rows(item: Item): ReactNode {
+  const { id, kind, rows } = item;
+  if (!isStored(item)) return <Faint>{KINDS[kind]}</Faint>;
   if (!id || kind === "code") return null;
   return kind === "object" ? counted(rows, "file") : formatCount(rows);
 }
 
-function freshness({ id, kind, freshness }: DatasetSummary): ReactNode {
-  if (!id || kind === "code") return null;
+function freshness(item: Item): ReactNode {
+  const { id, kind, freshness } = item;
+  if (!id || kind === "code" || !isStored(item)) return null;
   return freshness === "unknown" ? (
     <Faint>Unknown</Faint>
   ) : (
@@ -89,15 +97,15 @@ function FirstTags({ tags }: { tags: string[] }): ReactNode {
 
 /** With no `width`, it takes what the others leave. */
 function column(
-  field: keyof DatasetSummary,
+  field: keyof Item,
   header: string,
-  show: (dataset: DatasetSummary) => ReactNode,
+  show: (dataset: Item) => ReactNode,
   width?: string,
-): ColumnDef<DatasetSummary> {
+): ColumnDef<Item> {
   return { accessorKey: field, header, meta: { width }, cell: ({ row }) => show(row.original) };
 }
 
-export const COLUMNS: ColumnDef<DatasetSummary>[] = [
+export const COLUMNS: ColumnDef<Item>[] = [
   column("name", "Name", name),
   column("collection", "Collection", ({ collection }) => <Faint>{collection}</Faint>, "14%"),
   column("status", "Status", status, "92px"),

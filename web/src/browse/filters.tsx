@@ -2,29 +2,29 @@
 import { Group, Select, TextInput } from "@mantine/core";
 import { IconSearch } from "@tabler/icons-react";
 import { type ReactNode, useMemo } from "react";
-import type { DatasetSummary } from "../api/types";
 import { sentenceCase } from "../ui/format";
 import { KINDS } from "./columns";
+import type { Item } from "./items";
 
 const MOST_SHOWN = 100;
 
 interface Facet {
   label: string;
-  valuesOf: (dataset: DatasetSummary) => string[];
+  valuesOf: (dataset: Item) => string[];
   words?: (value: string) => string;
 }
 
 const FACETS: Record<string, Facet> = {
   kind: {
     label: "Kind",
-    valuesOf: ({ kind }) => [KINDS[kind].label],
+    valuesOf: ({ kind }) => [KINDS[kind]],
   },
   status: { label: "Status", valuesOf: ({ status }) => [status], words: sentenceCase },
   freshness: { label: "Freshness", valuesOf: ({ freshness }) => [freshness], words: sentenceCase },
   tag: { label: "Tag", valuesOf: ({ tags }) => tags },
 };
 
-export function filterOf(search: URLSearchParams): (dataset: DatasetSummary) => boolean {
+export function filterOf(search: URLSearchParams): (dataset: Item) => boolean {
   const words = (search.get("q") ?? "").toLowerCase().split(/\s+/);
   const chosen = Object.entries(FACETS).filter(([name]) => search.has(name));
   return (dataset) => {
@@ -39,7 +39,7 @@ export function filterOf(search: URLSearchParams): (dataset: DatasetSummary) => 
 
 interface FacetPickerProps {
   facet: Facet;
-  datasets: DatasetSummary[];
+  datasets: Item[];
   value: string | null;
   onChange: (value: string | null) => void;
 }
@@ -71,7 +71,7 @@ function FacetPicker({ facet, datasets, value, onChange }: FacetPickerProps): Re
 }
 
 interface FiltersProps {
-  datasets: DatasetSummary[];
+  datasets: Item[];
   search: URLSearchParams;
   onChange: (name: string, value: string | null) => void;
 }

@@ -6,8 +6,9 @@ import { hasCode } from "../api/error";
 import { useDataset, useDatasets } from "../api/queries";
 import type { Dataset, DatasetSummary } from "../api/types";
 import { Trail } from "../browse/Trail";
+import { BuildNotice } from "../models/derived/BuildNotice";
 import { collectionAddress, datasetAddress } from "../ui/addresses";
-import { FreshnessBadge } from "../ui/badges";
+import { FreshnessBadge, PrivateBadge } from "../ui/badges";
 import { counted, sentenceCase } from "../ui/format";
 import { PageHeader } from "../ui/PageHeader";
 import { Empty, ErrorState, Loaded } from "../ui/states";
@@ -37,6 +38,8 @@ function Header({ dataset }: { dataset: DatasetSummary }): ReactNode {
             <Badge color={status === "failed" ? "red" : "yellow"}>{sentenceCase(status)}</Badge>
           )}
           {freshness !== "unknown" && <FreshnessBadge freshness={freshness} />}
+          {kind === "derived" && <Badge color="gray">Derived</Badge>}
+          {dataset.private && <PrivateBadge />}
           {dataset.restricted && (
             <Badge color="gray" leftSection={<IconLock size={12} aria-hidden />}>
               Limited by a data policy
@@ -53,6 +56,7 @@ function Existing({ dataset, path }: { dataset: Dataset; path: string }): ReactN
   return (
     <>
       <Header dataset={dataset} />
+      {dataset.kind === "derived" && <BuildNotice dataset={dataset} />}
       <DatasetTabs dataset={dataset} tabs={TABS} path={path} />
     </>
   );

@@ -1,21 +1,22 @@
 import { Alert, Tabs } from "@mantine/core";
 import { type ReactNode, Suspense } from "react";
 import { Link, Navigate } from "react-router";
-import type { Dataset } from "../api/types";
+import type { Item } from "../browse/items";
 import { datasetAddress } from "../ui/addresses";
 import { Loading } from "../ui/states";
 import { PendingLoad } from "./PendingLoad";
 import type { Tab } from "./tabs";
 
-interface DatasetTabsProps {
-  dataset: Dataset;
-  tabs: readonly Tab[];
+interface DatasetTabsProps<Subject> {
+  dataset: Subject;
+  tabs: readonly Tab<Subject>[];
   /** That of the open tab. An unknown one leads to the first. */
   path: string;
 }
 
 /** Each tab is a link. One that is not offered can still be opened, and then explains itself. */
-export function DatasetTabs({ dataset, tabs, path }: DatasetTabsProps): ReactNode {
+export function DatasetTabs<Subject extends Item>(props: DatasetTabsProps<Subject>): ReactNode {
+  const { dataset, tabs, path } = props;
   const open = tabs.find((tab) => tab.path === path);
   if (!open) return <Navigate to={datasetAddress(dataset)} replace />;
   const shown = tabs.filter((tab) => tab === open || dataset.permissions.includes(tab.needs));
@@ -27,7 +28,7 @@ export function DatasetTabs({ dataset, tabs, path }: DatasetTabsProps): ReactNod
             key={tab.path}
             value={tab.path}
             px={10}
-            renderRoot={(props) => <Link {...props} to={datasetAddress(dataset, tab.path)} />}
+            renderRoot={(root) => <Link {...root} to={datasetAddress(dataset, tab.path)} />}
           >
             {tab.label}
           </Tabs.Tab>

@@ -6,8 +6,9 @@ import { refreshAll } from "../api/cache";
 import { answer, api } from "../api/client";
 import { ApiError } from "../api/error";
 import { fetchDataset } from "../api/queries";
-import type { DatasetSummary, Job } from "../api/types";
+import type { Job } from "../api/types";
 import { useWrite } from "../api/useWrite";
+import type { Item } from "../browse/items";
 import { BadRows } from "../loading/BadRows";
 import { collectionAddress } from "../ui/addresses";
 import { ErrorState } from "../ui/states";
@@ -16,7 +17,7 @@ import { LoadStatus } from "../uploads/LoadStatus";
 const POLL_MS = 1_500;
 
 /** The job of the dataset's upload, if it is the user's to see. Its end refreshes the screen. */
-function useLoadJob({ name, job: id, status }: DatasetSummary): Job | undefined {
+function useLoadJob({ name, job: id, status }: Item): Job | undefined {
   const isPending = status === "pending";
   const { data } = useQuery({
     queryKey: ["load job", name, id],
@@ -37,7 +38,7 @@ function useLoadJob({ name, job: id, status }: DatasetSummary): Job | undefined 
 }
 
 /** The upload that a pending dataset waits for, or the one that failed to create it. */
-export function PendingLoad({ dataset }: { dataset: DatasetSummary }): ReactNode {
+export function PendingLoad({ dataset }: { dataset: Item }): ReactNode {
   const job = useLoadJob(dataset);
   const navigate = useNavigate();
   const dismiss = useWrite(

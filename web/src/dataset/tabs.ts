@@ -1,13 +1,13 @@
 import { type ComponentType, lazy } from "react";
 import type { Dataset, Permission } from "../api/types";
 
-export interface Tab {
+export interface Tab<Subject = Dataset> {
   /** The last part of its address. */
   path: string;
   label: string;
   /** It is not offered to those who lack this. */
   needs: Permission;
-  Content: ComponentType<{ dataset: Dataset }>;
+  Content: ComponentType<{ dataset: Subject }>;
 }
 
 type Content = Tab["Content"];

@@ -6,7 +6,7 @@ import { Prose } from "../ui/states";
 
 const COUNTS = ["added", "updated", "removed", "unchanged"] as const;
 
-function verdict({ dataset, dry_run, changed, version, total }: Outcome): string {
+export function verdict({ dataset, dry_run, changed, version, total }: Outcome): string {
   const rows = counted(total, "row");
   if (dry_run) return `${dataset} would then have ${rows}. Nothing has been written yet.`;
   if (changed) return `${dataset} is now at version ${version}, with ${rows}.`;

@@ -1,4 +1,4 @@
-import { Anchor, Group, Stack, Text } from "@mantine/core";
+import { Anchor, Stack } from "@mantine/core";
 import { useSessionStorage } from "@mantine/hooks";
 import { IconTerminal2 } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
@@ -9,36 +9,17 @@ import { useMe } from "../api/me";
 import { fetchDataset } from "../api/queries";
 import { fetchSource, languageOf } from "../code/source";
 import { BadRows } from "../loading/BadRows";
-import { DownloadMenu } from "../rows/DownloadMenu";
-import { PagedGrid } from "../rows/PagedGrid";
+import { KeepMenu } from "../models/keeping/KeepMenu";
 import { datasetAddress } from "../ui/addresses";
 import { PageHeader } from "../ui/PageHeader";
 import { Empty, Loaded, Loading } from "../ui/states";
-import { CutBanner } from "./CutBanner";
+import { Answer } from "./Answer";
 import { EditReview, type Rehearsal, rehearse } from "./EditReview";
 import { type QueryAnswer, runQuery } from "./runQuery";
 import { SqlPad } from "./SqlPad";
 import { isEdit } from "./statement";
 import { useRun } from "./useRun";
 import { useTables } from "./useTables";
-
-function Answer({ sql, answer }: { sql: string; answer: QueryAnswer }): ReactNode {
-  const read = Object.entries(answer.datasets).map(
-    ([name, { version }]) => `${name} at version ${version}`,
-  );
-  return (
-    <Stack gap="xs">
-      <CutBanner answer={answer} statement={{ sql }} />
-      <Group justify="space-between" gap="xs">
-        <Text size="sm" c="dimmed" flex={1}>
-          {read.length > 0 && `From ${read.join(", ")}`}
-        </Text>
-        {!answer.truncated && <DownloadMenu statement={{ sql }} />}
-      </Group>
-      <PagedGrid label="Answer" columns={answer.columns} rows={answer.rows} />
-    </Stack>
-  );
-}
 
 function Workbench({ sql, onChange }: { sql: string; onChange: (sql: string) => void }): ReactNode {
   const { tables, named } = useTables(sql);
@@ -75,7 +56,9 @@ function Workbench({ sql, onChange }: { sql: string; onChange: (sql: string) => 
             onCancel={run.stop}
           />
         ) : (
-          <Answer key={run.submittedAt} sql={run.variables} answer={run.data} />
+          <Answer key={run.submittedAt} sql={run.variables} answer={run.data}>
+            <KeepMenu statement={{ sql: run.variables }} answer={run.data} />
+          </Answer>
         ))}
     </Stack>
   );

@@ -1,7 +1,9 @@
 import { useQueries } from "@tanstack/react-query";
 import { useCallback } from "react";
+import { useModels } from "../api/models";
 import { fetchDataset, useDatasets } from "../api/queries";
 import type { Dataset } from "../api/types";
+import { holdsRows } from "../dataset/kinds";
 
 const MOST_DESCRIBED = 12;
 
@@ -14,9 +16,10 @@ interface Tables {
   named: string[];
 }
 
-/** What completion offers: every dataset, and the columns of those that `sql` names. */
+/** What completion offers: every name, and the columns of the datasets that `sql` names. */
 export function useTables(sql: string): Tables {
   const datasets = useDatasets().data;
+  const models = useModels().data;
   const known = new Set(datasets?.filter(({ id }) => id).map(({ name }) => name));
   const words = new Set(sql.toLowerCase().match(/\w+/g));
   const named = [...words].filter((word) => known.has(word)).slice(0, MOST_DESCRIBED);
@@ -28,14 +31,14 @@ export function useTables(sql: string): Tables {
     combine: useCallback(
       (details: { data?: Dataset }[]) =>
         Object.fromEntries(
-          (datasets ?? [])
-            .filter(({ id, kind }) => id && kind === "delta")
-            .map(({ name }) => [
+          [...(datasets ?? []).filter((one) => one.id && holdsRows(one)), ...(models ?? [])].map(
+            ({ name }) => [
               name,
               columnNames(details.find(({ data }) => data?.name === name)?.data),
-            ]),
+            ],
+          ),
         ),
-      [datasets],
+      [datasets, models],
     ),
   });
   return { tables, named };

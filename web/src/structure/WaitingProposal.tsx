@@ -1,13 +1,16 @@
-import { Badge, Button, Group, Paper, Stack, Text, Textarea } from "@mantine/core";
+import { Anchor, Badge, Button, Group, Paper, Stack, Text, Textarea } from "@mantine/core";
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { Link } from "react-router";
 import { answer, api } from "../api/client";
 import { useMe } from "../api/me";
 import type { Permission } from "../api/types";
 import { useWrite } from "../api/useWrite";
 import { Aside, DatasetLink } from "../lists/cells";
 import { useDialog } from "../lists/useDialog";
+import { addressOf } from "../ui/addresses";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
+import { sentenceCase } from "../ui/format";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
 import { Permitted } from "../ui/Permitted";
@@ -25,7 +28,13 @@ export function useProposals(name?: string): UseQueryResult<Proposal[]> {
   });
 }
 
-function RejectDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
+const isOfStructure = ({ kind }: Proposal): boolean => kind === "dataset";
+
+const UPLOAD_FAILS = "An upload that waits for the proposal fails.";
+
+function RejectDialog(props: { proposal: Proposal; onClose: () => void }): ReactNode {
+  const { proposal, onClose } = props;
+  const name = proposal.dataset;
   const [reason, setReason] = useState("");
   return (
     <FormDialog
@@ -43,7 +52,7 @@ function RejectDialog({ name, onClose }: { name: string; onClose: () => void }):
     >
       <Textarea
         label="Reason"
-        description="Its author sees this. An upload that waits for the proposal fails."
+        description={`Its author sees this. ${isOfStructure(proposal) ? UPLOAD_FAILS : ""}`}
         rows={3}
         data-autofocus
         value={reason}
@@ -61,14 +70,19 @@ interface WaitingProposalProps {
 
 /** A proposal in words, with the means to decide on it. */
 export function WaitingProposal({ proposal, held }: WaitingProposalProps): ReactNode {
-  const { dataset: name, number, author } = proposal;
+  const { dataset: name, kind, number, author } = proposal;
   const params = { path: { name } };
   const me = useMe();
   const { dialog, show, close } = useDialog();
   // The number keeps anyone from approving a later proposal that they have not read.
   const approve = useWrite(
     () => api.POST("/datasets/{name}/proposal/approve", { params, body: { number } }),
-    () => notifyDone(`The structure of ${name} has changed.`),
+    () =>
+      notifyDone(
+        isOfStructure(proposal)
+          ? `The structure of ${name} has changed.`
+          : `The ${kind} ${name} is approved.`,
+      ),
   );
   const isOwn = author === me.name || author.startsWith(`${me.name} (`);
   const withdrawal = (
@@ -78,7 +92,9 @@ export function WaitingProposal({ proposal, held }: WaitingProposalProps): React
       onClose={close}
       onSubmit={() => api.DELETE("/datasets/{name}/proposal", { params })}
     >
-      The structure stays as it is. An upload that waits for the proposal fails.
+      {isOfStructure(proposal)
+        ? `The structure stays as it is. ${UPLOAD_FAILS}`
+        : `The ${kind} stays as it is.`}
     </ConfirmDialog>
   );
   return (
@@ -88,8 +104,15 @@ export function WaitingProposal({ proposal, held }: WaitingProposalProps): React
           <div>
             <Group gap="xs">
               <Text fw={600} style={{ overflowWrap: "anywhere" }}>
-                <DatasetLink name={name} tab="schema" />
+                {kind === "metric" ? (
+                  <Anchor component={Link} to={addressOf({ name, kind })} inherit>
+                    {name}
+                  </Anchor>
+                ) : (
+                  <DatasetLink name={name} tab="schema" />
+                )}
               </Text>
+              {!isOfStructure(proposal) && <Badge color="gray">{sentenceCase(kind)}</Badge>}
               <Badge color="yellow">Waiting for approval</Badge>
             </Group>
             <Aside>
@@ -106,7 +129,7 @@ export function WaitingProposal({ proposal, held }: WaitingProposalProps): React
               <Button
                 size="xs"
                 variant="default"
-                onClick={() => show(<RejectDialog name={name} onClose={close} />)}
+                onClick={() => show(<RejectDialog proposal={proposal} onClose={close} />)}
               >
                 Reject
               </Button>

@@ -1,10 +1,11 @@
-import type { DatasetSummary } from "../api/types";
+interface Named {
+  name: string;
+  kind: string;
+}
 
-/** A dataset's page. A code asset's first tab stands for both overview and data. */
-export function datasetAddress(
-  { name, kind }: Pick<DatasetSummary, "name" | "kind">,
-  tab = "overview",
-): string {
+/** A tab of a dataset's page or a view's. A code asset's first stands for overview and data. */
+export function datasetAddress({ name, kind }: Named, tab = "overview"): string {
+  if (kind === "view") return tab === "overview" ? `/views/${name}` : `/views/${name}/${tab}`;
   if (kind !== "code") return `/datasets/${name}/${tab}`;
   return tab === "overview" || tab === "data" ? `/code/${name}` : `/code/${name}/${tab}`;
 }
@@ -15,10 +16,10 @@ export function collectionAddress(id?: string): string {
 }
 
 /** The page of anything that has a name. Entities and links open in the ontology's editor. */
-export function addressOf({ name, kind }: { name: string; kind: string }): string {
-  if (kind === "view" || kind === "metric") return `/${kind}s/${name}`;
+export function addressOf({ name, kind }: Named): string {
+  if (kind === "metric") return `/metrics/${name}`;
   if (kind === "entity" || kind === "link") return `/ontology?${kind}=${name}`;
-  return datasetAddress({ name, kind: kind === "code" ? kind : "delta" });
+  return datasetAddress({ name, kind });
 }
 
 export function lineageAddress(name: string): string {

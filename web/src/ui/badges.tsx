@@ -1,4 +1,5 @@
-import { Badge, Group } from "@mantine/core";
+import { Badge, Group, Tooltip } from "@mantine/core";
+import { IconEyeOff } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import type { DatasetSummary } from "../api/types";
 import { sentenceCase } from "./format";
@@ -7,6 +8,21 @@ const FRESHNESS_COLOURS = { up_to_date: "teal", out_of_date: "orange", unknown: 
 
 export function FreshnessBadge({ freshness }: Pick<DatasetSummary, "freshness">): ReactNode {
   return <Badge color={FRESHNESS_COLOURS[freshness]}>{sentenceCase(freshness)}</Badge>;
+}
+
+export function PrivateBadge(): ReactNode {
+  return (
+    <Tooltip label="Only its owner, admins and those it is shared with see it, until it is moved.">
+      <Badge
+        color="gray"
+        flex="none"
+        tabIndex={0}
+        leftSection={<IconEyeOff size={12} aria-hidden />}
+      >
+        Private
+      </Badge>
+    </Tooltip>
+  );
 }
 
 export function Tags({ tags }: { tags: string[] }): ReactNode {

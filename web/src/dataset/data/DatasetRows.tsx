@@ -8,6 +8,7 @@ import { exactAnswer } from "../../rows/exactAnswer";
 import { PAGE_ROWS, Pager } from "../../rows/Pager";
 import { RowGrid } from "../../rows/RowGrid";
 import { Empty, ErrorState, Loading } from "../../ui/states";
+import { takesWrites } from "../kinds";
 import { conditionOf } from "./filters";
 import { RowDrawer } from "./RowDrawer";
 import { sortTerms, useViewState } from "./useViewState";
@@ -63,7 +64,7 @@ export function DatasetRows({ dataset }: { dataset: Dataset }): ReactNode {
   if (shown.total === 0) {
     return (
       <Empty icon={IconTable} title="No rows yet">
-        {dataset.permissions.includes("write") && "Upload a file, or fill it with sample data."}
+        {takesWrites(dataset) && "Upload a file, or fill it with sample data."}
       </Empty>
     );
   }

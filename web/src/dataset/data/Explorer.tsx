@@ -3,6 +3,7 @@ import { useDisclosure } from "@mantine/hooks";
 import { IconChevronDown, IconChevronUp, IconTerminal2 } from "@tabler/icons-react";
 import { lazy, type ReactNode, Suspense } from "react";
 import type { Dataset } from "../../api/types";
+import { KeepMenu } from "../../models/keeping/KeepMenu";
 import { DownloadMenu } from "../../rows/DownloadMenu";
 import { PagedGrid } from "../../rows/PagedGrid";
 import { CutBanner } from "../../sql/CutBanner";
@@ -75,6 +76,7 @@ export function Explorer({ dataset, asUser }: { dataset: Dataset; asUser?: strin
         <Group gap="xs">
           <RefreshButton onRefresh={() => run.isSuccess && run.mutate(run.variables)} />
           {!asUser && <DownloadMenu {...download} />}
+          {!asUser && answer && <KeepMenu statement={result.statement} answer={answer} />}
           {!asUser && <WaysIn dataset={dataset} />}
         </Group>
       </Group>

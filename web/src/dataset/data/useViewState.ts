@@ -31,8 +31,11 @@ function read(search: URLSearchParams): ViewState {
   };
 }
 
-function written({ view, page, sorting, filters, asUser }: ViewState): URLSearchParams {
-  const search = new URLSearchParams();
+/** What else the address holds is kept. */
+function written(state: ViewState, before: URLSearchParams): URLSearchParams {
+  const { view, page, sorting, filters, asUser } = state;
+  const search = new URLSearchParams(before);
+  for (const field of ["as_user", "view", "filter", "sort", "page"]) search.delete(field);
   if (asUser) search.set("as_user", asUser);
   if (view !== "table") search.set("view", view);
   for (const filter of filters) search.append("filter", formatFilter(filter));
@@ -46,6 +49,6 @@ export function useViewState(): [ViewState, (change: Partial<ViewState>) => void
   const [search, setSearch] = useSearchParams();
   const state = read(search);
   const change = (changes: Partial<ViewState>) =>
-    setSearch(written({ ...state, page: 1, ...changes }), { preventScrollReset: true });
+    setSearch(written({ ...state, page: 1, ...changes }, search), { preventScrollReset: true });
   return [state, change];
 }

@@ -10,6 +10,7 @@ import { exactAnswer } from "../../rows/exactAnswer";
 import { RowGrid } from "../../rows/RowGrid";
 import { counted, formatBytes } from "../../ui/format";
 import { Empty, Loaded } from "../../ui/states";
+import { holdsRows } from "../kinds";
 
 interface PastProps {
   name: string;
@@ -84,6 +85,6 @@ function PastFiles({ name, at }: PastProps): ReactNode {
 
 /** A version's first rows, or its files, to look at and to download. */
 export function VersionPreview(props: { dataset: Dataset; version: string }): ReactNode {
-  const Past = props.dataset.kind === "delta" ? PastRows : PastFiles;
+  const Past = holdsRows(props.dataset) ? PastRows : PastFiles;
   return <Past name={props.dataset.name} at={props.version} />;
 }

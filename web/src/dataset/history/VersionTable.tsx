@@ -7,6 +7,7 @@ import { ListTable } from "../../lists/ListTable";
 import { useDialog } from "../../lists/useDialog";
 import { formatCount, sentenceCase } from "../../ui/format";
 import { Locked } from "../../ui/Permitted";
+import { takesWrites } from "../kinds";
 import { NameDialog, RestoreDialog } from "./versionDialogs";
 
 export type Version = Schemas["VersionsListAnswer"]["versions"][number];
@@ -16,6 +17,7 @@ const EXPIRED = "Its files were given up to save room, so it no longer opens.";
 function describe({ action, mode, restored_from }: Version): string {
   if (action === "load") return sentenceCase(mode);
   if (action === "restore") return `Restore of version ${restored_from}`;
+  if (action === "derive") return "Build";
   if (action === "external") return "Made by another engine";
   return action === "fill" ? "Sample rows" : sentenceCase(action);
 }
@@ -84,7 +86,7 @@ export function VersionTable(props: VersionTableProps): ReactNode {
                 >
                   Name
                 </Menu.Item>
-                {version !== latest && (
+                {version !== latest && takesWrites(dataset) && (
                   <Menu.Item
                     leftSection={<IconRestore size={15} />}
                     onClick={() => show(<RestoreDialog {...subject} latest={latest} />)}

@@ -2,13 +2,21 @@ import { Button, Group, Stack, TagsInput, Text, Textarea, TextInput } from "@man
 import { IconPencil } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { answer, api } from "../../api/client";
-import type { Body, Dataset } from "../../api/types";
+import type { Body } from "../../api/types";
 import { useWrite } from "../../api/useWrite";
+import type { Item } from "../../browse/items";
 import { Tags } from "../../ui/badges";
 import { ErrorState } from "../../ui/states";
 import { Fact, Facts, Panel } from "./Panel";
 
-const KINDS = { delta: "Table (delta)", object: "Files (object)", code: "Code" };
+const KINDS = {
+  delta: "Table (delta)",
+  object: "Files (object)",
+  code: "Code",
+  derived: "Derived table",
+  view: "View",
+  metric: "Metric",
+};
 
 const NONE = (
   <Text span inherit c="dimmed">
@@ -16,7 +24,7 @@ const NONE = (
   </Text>
 );
 
-function MetadataForm({ dataset, onClose }: { dataset: Dataset; onClose: () => void }): ReactNode {
+function MetadataForm({ dataset, onClose }: { dataset: Item; onClose: () => void }): ReactNode {
   // Only what was touched is sent, so that another person's change to the rest survives.
   const [changes, setChanges] = useState<Body<"metadata.update">>({});
   const params = { path: { name: dataset.name } };
@@ -65,7 +73,7 @@ function MetadataForm({ dataset, onClose }: { dataset: Dataset; onClose: () => v
 }
 
 /** What people have said about the dataset, with an edit mode for those who may describe it. */
-export function About({ dataset }: { dataset: Dataset }): ReactNode {
+export function About({ dataset }: { dataset: Item }): ReactNode {
   // Once the form has been open, its closing gives the focus back to the button.
   const [isEditing, setEditing] = useState<boolean>();
   if (isEditing) {

@@ -9,6 +9,7 @@ import { exactAnswer } from "../../rows/exactAnswer";
 import { datasetAddress } from "../../ui/addresses";
 import { counted } from "../../ui/format";
 import { Empty, Loaded } from "../../ui/states";
+import { takesWrites } from "../kinds";
 import classes from "./overview.module.css";
 import { ProfileCard } from "./ProfileCard";
 
@@ -58,7 +59,7 @@ export function ColumnProfiles({ dataset }: { dataset: Dataset }): ReactNode {
       ),
   });
   if (rows === 0) {
-    const toData = dataset.permissions.includes("write") && (
+    const toData = takesWrites(dataset) && (
       <Button variant="default" component={Link} to={datasetAddress(dataset, "data")}>
         Add data
       </Button>

@@ -1,10 +1,12 @@
 import { Code, Group, SimpleGrid, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Dataset } from "../../api/types";
+import { BuildPanel } from "../../models/derived/BuildPanel";
 import { FreshnessBadge } from "../../ui/badges";
 import { CopyButton } from "../../ui/CopyButton";
 import { counted, formatBytes } from "../../ui/format";
 import { Time } from "../../ui/Time";
+import { holdsRows } from "../kinds";
 import { About } from "./About";
 import { ColumnProfiles } from "./ColumnProfiles";
 import { Fact, Facts, Panel } from "./Panel";
@@ -55,7 +57,8 @@ export function OverviewTab({ dataset }: { dataset: Dataset }): ReactNode {
         <About dataset={dataset} />
         <Details dataset={dataset} />
       </SimpleGrid>
-      {dataset.kind === "delta" && <ColumnProfiles dataset={dataset} />}
+      {dataset.kind === "derived" && dataset.structure && <BuildPanel dataset={dataset} />}
+      {holdsRows(dataset) && <ColumnProfiles dataset={dataset} />}
       <Snippets dataset={dataset} />
     </Stack>
   );

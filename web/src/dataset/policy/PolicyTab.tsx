@@ -13,6 +13,7 @@ import { type Policy, usePolicies } from "../../sharing/usePolicies";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { counted } from "../../ui/format";
 import { Empty, Loaded } from "../../ui/states";
+import { holdsRows } from "../kinds";
 import { PolicyDialog, RevealDialog } from "./policyDialogs";
 import { UserPreview } from "./UserPreview";
 
@@ -128,7 +129,7 @@ function Policies({ dataset, columns }: { dataset: Dataset; columns: string[] })
 }
 
 export function PolicyTab({ dataset }: { dataset: Dataset }): ReactNode {
-  if (dataset.kind !== "delta") {
+  if (!holdsRows(dataset)) {
     return (
       <Empty title="Files take no policy" icon={IconFiles}>
         A policy limits rows and columns. To limit who sees these files, use Sharing and

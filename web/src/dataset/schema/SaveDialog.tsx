@@ -1,10 +1,11 @@
-import { Checkbox, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { answer, api } from "../../api/client";
 import type { Dataset } from "../../api/types";
+import { RetireChoice } from "../../models/metrics/RetireChoice";
 import type { Structure } from "../../structure/draft";
 import { type Proposal, ProposalWords } from "../../structure/ProposalWords";
+import { WaitChoice } from "../../structure/WaitChoice";
 import { FormDialog } from "../../ui/FormDialog";
 import { notifyDone } from "../../ui/notify";
 import { Loaded } from "../../ui/states";
@@ -23,15 +24,23 @@ export function SaveDialog(props: SaveDialogProps): ReactNode {
   const { dataset, structure, baseVersion, onApproved, onClose } = props;
   const mayApprove = dataset.permissions.includes("approve");
   const [wait, setWait] = useState(!mayApprove);
+  const [retire, setRetire] = useState<string[]>([]);
   const propose = (dry_run: boolean): Promise<Proposal> =>
     answer(
       api.PUT("/datasets/{name}/structure", {
         params: { path: { name: dataset.name } },
-        body: { structure, wait, dry_run, keep_guesses: true, if_structure_version: baseVersion },
+        body: {
+          structure,
+          wait,
+          dry_run,
+          retire,
+          keep_guesses: true,
+          if_structure_version: baseVersion,
+        },
       }),
     );
   const rehearsal = useQuery({
-    queryKey: ["structure-rehearsal", dataset.id],
+    queryKey: ["structure-rehearsal", dataset.id, retire],
     queryFn: () => propose(true),
     staleTime: "static",
     gcTime: 0,
@@ -52,17 +61,8 @@ export function SaveDialog(props: SaveDialogProps): ReactNode {
       onClose={onClose}
     >
       <Loaded query={rehearsal}>{(proposal) => <ProposalWords proposal={proposal} />}</Loaded>
-      {mayApprove ? (
-        <Checkbox
-          label="Leave it for someone else to approve"
-          checked={wait}
-          onChange={(event) => setWait(event.currentTarget.checked)}
-        />
-      ) : (
-        <Text size="sm" c="dimmed">
-          Nothing changes until an owner or an admin approves it.
-        </Text>
-      )}
+      <RetireChoice error={rehearsal.error} retired={retire} onChange={setRetire} />
+      <WaitChoice mayApprove={mayApprove} wait={wait} onChange={setWait} />
     </FormDialog>
   );
 }

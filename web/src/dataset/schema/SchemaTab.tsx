@@ -1,7 +1,8 @@
-import { Alert, Stack, Text } from "@mantine/core";
+import { Stack, Text } from "@mantine/core";
 import { IconFiles } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import type { Dataset } from "../../api/types";
+import { Rejection } from "../../structure/LatestProposal";
 import { StructureView } from "../../structure/StructureView";
 import { useProposals, WaitingProposal } from "../../structure/WaitingProposal";
 import { Empty, Loaded } from "../../ui/states";
@@ -35,14 +36,7 @@ function ProposersSchema({ dataset }: { dataset: Dataset }): ReactNode {
           </Stack>
         ) : (
           <Stack>
-            {latest?.state === "rejected" && (
-              <Alert
-                color="orange"
-                title={`${latest.decided_by} rejected proposal ${latest.number}`}
-              >
-                {latest.reason}
-              </Alert>
-            )}
+            <Rejection proposal={latest} />
             <SchemaForm key={dataset.id} dataset={dataset} />
           </Stack>
         )
@@ -52,6 +46,9 @@ function ProposersSchema({ dataset }: { dataset: Dataset }): ReactNode {
 }
 
 export function SchemaTab({ dataset }: { dataset: Dataset }): ReactNode {
+  if (dataset.kind === "derived") {
+    return <ReadOnlySchema dataset={dataset} reason="Its query gives its columns." />;
+  }
   if (dataset.kind !== "delta") {
     return (
       <Empty title="Files have no schema" icon={IconFiles}>

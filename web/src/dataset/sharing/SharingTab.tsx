@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 import type { Dataset } from "../../api/types";
 import { SharingPanel } from "../../sharing/SharingPanel";
+import { holdsRows } from "../kinds";
 
 export function SharingTab({ dataset }: { dataset: Dataset }): ReactNode {
   const held = dataset.permissions;
-  const mayRestrict = dataset.kind === "delta" && held.includes("restrict");
+  const mayRestrict = holdsRows(dataset) && held.includes("restrict");
   return (
     <SharingPanel
       place={{ dataset: dataset.name }}

@@ -3,13 +3,7 @@ import type { ReactNode } from "react";
 import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from "recharts";
 import { counted } from "../../../ui/format";
 import { formatMoment, type Period, type Point } from "./chartQueries";
-
-const MOST_DOTS = 60;
-const MOST_TICKS = 8;
-const LINE = "var(--mantine-color-teal-7)";
-const RULE = "var(--mantine-color-default-border)";
-const TICK = { fill: "var(--mantine-color-dimmed)", fontSize: 12 };
-const AXIS_NUMBER = new Intl.NumberFormat("en", { maximumSignificantDigits: 15 });
+import { ACCENT, GRID, MOST_DOTS, RULE, timeAxis, VALUE_AXIS } from "./looks";
 
 interface TimeChartProps {
   label: string;
@@ -19,7 +13,6 @@ interface TimeChartProps {
 }
 
 export function TimeChart({ label, points, period }: TimeChartProps): ReactNode {
-  const stride = Math.ceil(points.length / MOST_TICKS);
   const reading = (point: Point | undefined) =>
     point && (
       <Paper withBorder shadow="sm" px="xs" py={4} role="status">
@@ -39,26 +32,9 @@ export function TimeChart({ label, points, period }: TimeChartProps): ReactNode 
       margin={{ top: 12, right: 40, left: 12 }}
       style={{ width: "100%", height: "clamp(280px, 100vh - 400px, 560px)" }}
     >
-      <CartesianGrid stroke={RULE} strokeOpacity={0.6} vertical={false} />
-      <XAxis
-        dataKey="start"
-        type="number"
-        domain={["dataMin", "dataMax"]}
-        ticks={points.filter((_, index) => index % stride === 0).map(({ start }) => start)}
-        tickFormatter={(start: number) => formatMoment(start, period)}
-        tick={TICK}
-        stroke={RULE}
-        minTickGap={24}
-        padding={{ left: 12 }}
-      />
-      <YAxis
-        width="auto"
-        domain={["auto", "auto"]}
-        tickFormatter={(value: number) => AXIS_NUMBER.format(value)}
-        tick={TICK}
-        axisLine={false}
-        tickLine={false}
-      />
+      <CartesianGrid {...GRID} vertical={false} />
+      <XAxis {...timeAxis(points)} tickFormatter={(start: number) => formatMoment(start, period)} />
+      <YAxis {...VALUE_AXIS} width="auto" domain={["auto", "auto"]} />
       <Tooltip
         isAnimationActive={false}
         cursor={{ stroke: RULE }}
@@ -66,9 +42,9 @@ export function TimeChart({ label, points, period }: TimeChartProps): ReactNode 
       />
       <Line
         dataKey="value"
-        stroke={LINE}
+        stroke={ACCENT}
         strokeWidth={2}
-        dot={points.length <= MOST_DOTS && { r: 3, fill: LINE }}
+        dot={points.length <= MOST_DOTS && { r: 3, fill: ACCENT }}
         isAnimationActive={false}
       />
     </LineChart>

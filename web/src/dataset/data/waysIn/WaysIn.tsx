@@ -3,6 +3,7 @@ import { IconLink, IconUpload, IconWand } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import type { Dataset } from "../../../api/types";
 import { Locked } from "../../../ui/Permitted";
+import { takesWrites } from "../../kinds";
 import { awaitsColumns } from "./ModeChoice";
 import { OverwriteDialog, type Sample, SampleDialog } from "./SampleDialog";
 import { UploadDialog } from "./UploadDialog";
@@ -13,7 +14,7 @@ export function WaysIn({ dataset }: { dataset: Dataset }): ReactNode {
   const [open, setOpen] = useState<"sample" | "link" | "upload">();
   const [overwrite, setOverwrite] = useState<Sample>();
   const [link, setLink] = useState<NewLink>();
-  if (!dataset.permissions.includes("write") || dataset.restricted) return null;
+  if (!takesWrites(dataset) || dataset.restricted) return null;
   const dialog = { dataset, onClose: () => setOpen(undefined) };
   return (
     <>

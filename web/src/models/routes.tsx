@@ -1,0 +1,16 @@
+import type { RouteObject } from "react-router";
+
+export const routes: RouteObject[] = [
+  {
+    path: "views/:name/:tab?",
+    lazy: { Component: async () => (await import("./views/ViewPage")).ViewPage },
+  },
+  {
+    path: "metrics",
+    lazy: { Component: async () => (await import("./metrics/MetricsPage")).MetricsPage },
+  },
+  {
+    path: "metrics/:name",
+    lazy: { Component: async () => (await import("./metrics/MetricPage")).MetricPage },
+  },
+];

@@ -1,0 +1,50 @@
+import { Stack, Text } from "@mantine/core";
+import type { ReactNode } from "react";
+import { counted } from "../ui/format";
+import type { QueryAnswer } from "./runQuery";
+
+type Reading = QueryAnswer["datasets"][string];
+type Followed = NonNullable<QueryAnswer["followed"]>[number];
+
+function describeRead([name, { version, built_from = {} }]: [string, Reading]): string {
+  // What a pinned view reads is called VIEW/DATASET.
+  const [dataset, view] = name.split("/").reverse();
+  const inputs = Object.entries(built_from).map(([input, at]) => `${input} at version ${at}`);
+  const remarks = [
+    view && `pinned by ${view}`,
+    inputs.length > 0 && `built from ${inputs.join(", ")}`,
+  ].filter(Boolean);
+  return `${dataset} at version ${version}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}`;
+}
+
+function describeFollowed({ dataset, path, to, unmatched }: Followed): string {
+  const target = path === to ? to : `${to}, by way of ${path}`;
+  if (unmatched === 0) return `Every row of ${dataset} has a match in ${target}.`;
+  const verb = unmatched === 1 ? "has" : "have";
+  return `${counted(unmatched, "row")} of ${dataset} ${verb} no match in ${target}; those columns are null there.`;
+}
+
+/** What an answer rests on: the versions read, what is behind, and rows that had no match. */
+export function Sources({ answer }: { answer: QueryAnswer }): ReactNode {
+  const read = Object.entries(answer.datasets);
+  const behind = read.filter(([, reading]) => reading.behind);
+  return (
+    <Stack gap={2} flex="1 1 240px" style={{ overflowWrap: "anywhere" }}>
+      {read.length > 0 && (
+        <Text size="sm" c="dimmed">
+          From {read.map(describeRead).join(", ")}
+        </Text>
+      )}
+      {behind.map(([name, { failure }]) => (
+        <Text key={name} size="sm" c="var(--mantine-color-error)">
+          {name} is behind its inputs. {failure}
+        </Text>
+      ))}
+      {answer.followed?.map((followed, position) => (
+        <Text key={position} size="sm" c={followed.unmatched === 0 ? "dimmed" : undefined}>
+          {describeFollowed(followed)}
+        </Text>
+      ))}
+    </Stack>
+  );
+}
