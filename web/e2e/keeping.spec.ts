@@ -4,7 +4,8 @@ import { expect, expectAccessible, test } from "./support/index.ts";
 import { addOrder, openShop } from "./support/shop.ts";
 import { choose, submit } from "./support/steps.ts";
 
-const BY_TOWN = "SELECT customers.town, sum(amount) AS total FROM orders GROUP BY 1 ORDER BY 1";
+const BY_TOWN =
+  "SELECT customers.town AS town, sum(amount) AS total FROM orders GROUP BY 1 ORDER BY 1";
 
 async function saveAs(page: Page, way: string): Promise<void> {
   await button(page, "Save as").click();
@@ -48,6 +49,7 @@ test("a pinned view stays until it is edited, and can be trashed", async ({ page
   await addOrder(owner);
   await nameField(page).fill("by_town");
   await page.getByRole("radio", { name: "Pinned to versions" }).check();
+  await page.getByRole("textbox", { name: "Version of orders" }).fill("1");
   await submit(page, "Save view");
   await expect(page.getByText("Pinned", { exact: true })).toBeVisible();
   await expect(column(page, "Answer", 2)).toHaveText(["14.75", "7.00", "1.00"]);

@@ -1,7 +1,7 @@
 // Orders that point at customers, one of them at a customer who is not there.
 import type { Person } from "./person.ts";
 
-export const ORDER_HEADER = "id,customer_id,placed,amount";
+const ORDER_HEADER = "id,customer_id,placed,amount";
 
 const ORDERS = `${ORDER_HEADER}
 1,1,2025-01-05,10.50
@@ -12,10 +12,18 @@ const ORDERS = `${ORDER_HEADER}
 
 export async function openShop(owner: Person): Promise<void> {
   await owner.load("customers", "customer_id,town\n1,Leeds\n2,York\n", { key: "customer_id" });
-  await owner.load("orders", ORDERS, { key: "id" });
-  const { structure } = await owner.call("GET /datasets/orders");
-  structure.relationships = [{ columns: ["customer_id"], to: "customers" }];
-  await owner.call("PUT /datasets/orders/structure", { structure });
+  const columns = [
+    { name: "id", type: "int64" },
+    { name: "customer_id", type: "int64" },
+    { name: "placed", type: "date" },
+    { name: "amount", type: "decimal(18,2)" },
+  ];
+  const relationships = [{ columns: ["customer_id"], to: "customers" }];
+  await owner.call("POST /datasets", {
+    name: "orders",
+    structure: { columns, key: ["id"], relationships },
+  });
+  await owner.load("orders", ORDERS);
 }
 
 /** Makes version 2 of orders, in which York has 20.00 more. */

@@ -19,6 +19,9 @@ const ADMIN_PAGES = {
   "/audit": "Audit log",
 };
 
+const sectionOf = (address: string): string | undefined =>
+  AMONG_DATASETS.test(address) ? "" : address.split("/")[1];
+
 function WaitingCount(): ReactNode {
   const { data: count } = useQuery({
     queryKey: ["waiting-count"],
@@ -57,13 +60,12 @@ function AdminMenu({ pathname }: { pathname: string }): ReactNode {
 export function Navigation(): ReactNode {
   const { permissions } = useMe();
   const { pathname } = useLocation();
-  const section = AMONG_DATASETS.test(pathname) ? "/" : `/${pathname.split("/")[1]}`;
   const link = (address: string, label: string, badge?: ReactNode): ReactNode => (
     <UnstyledButton
       component={Link}
       to={address}
       className={classes.link}
-      aria-current={address === section ? "page" : undefined}
+      aria-current={sectionOf(address) === sectionOf(pathname) ? "page" : undefined}
     >
       {label} {badge}
     </UnstyledButton>
@@ -71,7 +73,7 @@ export function Navigation(): ReactNode {
   return (
     <nav aria-label="Main" className={classes.navigation}>
       {link("/", "Datasets")}
-      {link("/metrics", "Metrics")}
+      {link("/metrics/all", "Metrics")}
       {link("/sql", "SQL")}
       {link("/approvals", "Approvals", <WaitingCount />)}
       {link("/jobs", "Jobs")}

@@ -6,7 +6,8 @@ export const routes: RouteObject[] = [
     lazy: { Component: async () => (await import("./views/ViewPage")).ViewPage },
   },
   {
-    path: "metrics",
+    // /metrics itself is the server's page for Prometheus. No metric can be called `all`.
+    path: "metrics/all",
     lazy: { Component: async () => (await import("./metrics/MetricsPage")).MetricsPage },
   },
   {

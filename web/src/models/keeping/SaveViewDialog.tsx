@@ -7,7 +7,7 @@ import { NameInput, useDatasetName } from "../../create/useDatasetName";
 import { addressOf } from "../../ui/addresses";
 import { FormDialog } from "../../ui/FormDialog";
 import { PinFields } from "../views/PinFields";
-import { isComplete, pinningOf, pinsAt, versionsRead } from "../views/pins";
+import { inputsOf, isComplete, pinningOf, pinsAt } from "../views/pins";
 import { type KeepingProps, useDestination } from "./keeping";
 
 export function SaveViewDialog({ statement, answer, onClose }: KeepingProps): ReactNode {
@@ -15,7 +15,9 @@ export function SaveViewDialog({ statement, answer, onClose }: KeepingProps): Re
   const naming = useDatasetName();
   const [description, setDescription] = useState("");
   const [collection, setCollection] = useDestination();
-  const [pins, setPins] = useState(() => pinsAt("latest", versionsRead(answer)));
+  const [pins, setPins] = useState(() =>
+    pinsAt("latest", Object.fromEntries(inputsOf(answer).map((input) => [input, ""]))),
+  );
 
   async function save(): Promise<void> {
     const { name } = naming;

@@ -11,7 +11,7 @@ import { useTables } from "../../sql/useTables";
 import { FormDialog } from "../../ui/FormDialog";
 import { notifyDone } from "../../ui/notify";
 import { PinFields } from "./PinFields";
-import { isComplete, pinningOf, pinsAt, versionsRead } from "./pins";
+import { inputsOf, isComplete, pinningOf, pinsAt } from "./pins";
 
 const TYPING_PAUSE_MS = 400;
 
@@ -31,7 +31,7 @@ function useInputs(sql: string, isNeeded: boolean): { names?: string[]; isSettle
     queryFn: ({ signal }) =>
       runQuery({ sql: `FROM ${asSubquery(settled)} LIMIT 0`, unlisted: true }, signal),
   });
-  const names = data && Object.keys(versionsRead(data));
+  const names = data && inputsOf(data);
   return { names, isSettled: !isNeeded || (settled === sql && !isFetching) };
 }
 

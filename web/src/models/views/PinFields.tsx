@@ -26,6 +26,7 @@ export function PinFields(props: { pins: Pins; onChange: (pins: Pins) => void })
             <VersionInput
               key={name}
               label={`Version of ${name}`}
+              placeholder="As it is now"
               value={version}
               onChange={(typed) => onChange({ ...pins, versions: { ...versions, [name]: typed } })}
             />

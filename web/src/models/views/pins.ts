@@ -17,9 +17,8 @@ export const pinsAt = (to: Pins["to"], versions: Versions): Pins => ({ to, versi
 export const isComplete = ({ to, moment }: Pins): boolean => to !== "moment" || moment !== "";
 
 /** Those that can be pinned: what another pinned view reads, as VIEW/DATASET, cannot. */
-export function versionsRead({ datasets }: QueryAnswer): Versions {
-  const unpinned = Object.entries(datasets).filter(([name]) => !name.includes("/"));
-  return Object.fromEntries(unpinned.map(([name, { version }]) => [name, version || ""]));
+export function inputsOf({ datasets }: QueryAnswer): string[] {
+  return Object.keys(datasets).filter((name) => !name.includes("/"));
 }
 
 export function pinningOf(pins: Pins): Pick<Body<"views.save">, "pin" | "at" | "as_of"> {
