@@ -64,6 +64,10 @@ test("a pinned view stays until it is edited, and can be trashed", async ({ page
   await submit(page, "Save view");
   await expect(column(page, "Answer", 2)).toHaveText(["22.75"]);
   await button(page, "Edit query").click();
+  await page.getByRole("radio", { name: "Pinned to a moment" }).check();
+  await page.getByLabel("Moment", { exact: true }).fill("2999-01-01T12:00");
+  await submit(page, "Save view");
+  await expect(page.getByRole("alert")).toContainText("a moment that has not come");
   await page.getByRole("radio", { name: "Always the latest data" }).check();
   await submit(page, "Save view");
   await expect(column(page, "Answer", 2)).toHaveText(["42.75"]);
@@ -119,7 +123,29 @@ test("a derived dataset is approved, falls behind, fails and is rebuilt", async 
   await expect(derivation).toContainText("orders at version 2");
   await expect(page.getByRole("alert")).toHaveCount(0);
 
+  await addOrder(owner, 6);
+  await button(page, "Rebuild").click();
+  await expect(derivation).toContainText("orders at version 3");
+
   await tab(page, "Version history").click();
   await button(page, "More for version 1").click();
   await expect(page.getByRole("menuitem")).toHaveText(["Show its changes", "Name"]);
+});
+
+test("a policy limits a view and a metric, and bars a derived dataset", async ({ page, owner }) => {
+  await openShop(owner);
+  await owner.call("PUT /views/by_town", { sql: BY_TOWN });
+  await owner.call("PUT /derived/totals", { sql: BY_TOWN });
+  await owner.call("PUT /metrics/revenue", { dataset: "orders", expression: "sum(amount)" });
+  const analyst = await owner.addUser("analyst", "viewer");
+  await owner.call("PUT /datasets/orders/policies", { user: "analyst", filter: "customer_id = 2" });
+  await analyst.open(page, "/views/by_town");
+  await expect(column(page, "Answer", 2)).toHaveText(["7.00"]);
+  await expect(button(page, "Edit query")).toHaveCount(0);
+  await tab(page, "Definition").click();
+  await expect(page.getByRole("region", { name: "Query" })).toContainText("shown only to those");
+  await page.goto("/metrics/revenue");
+  await expect(page.getByRole("group", { name: "Total" })).toHaveText("7.00");
+  await page.goto("/datasets/totals/data");
+  await expect(page.getByRole("alert")).toContainText("a policy limits what you see");
 });

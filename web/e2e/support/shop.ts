@@ -26,7 +26,7 @@ export async function openShop(owner: Person): Promise<void> {
   await owner.load("orders", ORDERS);
 }
 
-/** Makes version 2 of orders, in which York has 20.00 more. */
-export async function addOrder(owner: Person): Promise<void> {
-  await owner.load("orders", `${ORDER_HEADER}\n5,2,2025-03-02,20.00\n`);
+/** Makes another version of orders, in which York has 20.00 more. */
+export async function addOrder(owner: Person, id = 5): Promise<void> {
+  await owner.load("orders", `${ORDER_HEADER}\n${id},2,2025-03-02,20.00\n`);
 }

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { answer, api } from "../api/client";
 import { useDatasets } from "../api/queries";
 import type { Schemas } from "../api/types";
+import { takesWrites } from "../dataset/kinds";
 import { sentenceCase } from "../ui/format";
 import { FormDialog } from "../ui/FormDialog";
 
@@ -24,7 +25,7 @@ const LIFETIMES = [
 
 function PushTargets(props: { value: string[]; onChange: (names: string[]) => void }): ReactNode {
   const { data = [], error } = useDatasets();
-  const writable = data.filter(({ permissions }) => permissions.includes("write"));
+  const writable = data.filter(takesWrites);
   return (
     <MultiSelect
       label="Datasets"

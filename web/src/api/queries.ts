@@ -54,7 +54,6 @@ export function useDataset(name: string): UseQueryResult<Dataset> {
   return useQuery({
     queryKey: ["dataset", name],
     queryFn: () => fetchDataset(name),
-    refetchInterval: ({ state: { data } }) =>
-      data?.behind && !data.failure ? PENDING_POLL_MS : false,
+    refetchInterval: ({ state: { data } }) => (data?.behind ? PENDING_POLL_MS : false),
   });
 }

@@ -15,7 +15,10 @@ export function Sentences({ children }: { children: string[] }): ReactNode {
     <List size="sm" spacing={2} style={{ overflowWrap: "anywhere" }}>
       {children.map((sentence, position) => (
         <List.Item key={position}>
-          <Prose>{sentence}</Prose>
+          {/* SQL keeps its line breaks, or a comment would seem to swallow what follows it. */}
+          <span style={{ whiteSpace: "pre-wrap" }}>
+            <Prose>{sentence}</Prose>
+          </span>
         </List.Item>
       ))}
     </List>

@@ -13,7 +13,7 @@ const KINDS = {
   delta: "Table (delta)",
   object: "Files (object)",
   code: "Code",
-  derived: "Derived table",
+  derived: "Derived dataset",
   view: "View",
   metric: "Metric",
 };

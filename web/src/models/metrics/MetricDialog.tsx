@@ -110,7 +110,7 @@ export function MetricDialog({
           nothingFoundMessage="No dataset on which you may propose"
           searchable
           allowDeselect={false}
-          disabled={before !== undefined}
+          readOnly={before !== undefined}
           limit={MOST_SHOWN}
           data={datasets.map((one) => one.name)}
           value={dataset || null}
