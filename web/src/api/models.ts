@@ -7,15 +7,15 @@ export type Model = Schemas["ModelsListAnswer"]["models"][number];
 export type ModelKind = "view" | "metric" | "entity" | "link";
 
 /** Every live one that the user may see, or those of one kind. */
+export function fetchModels(kind?: ModelKind): Promise<Model[]> {
+  return allPages(
+    (paging) => api.GET("/models", { params: { query: { kind, ...paging } } }),
+    (page) => page.models,
+  );
+}
+
 export function useModels(kind?: ModelKind): UseQueryResult<Model[]> {
-  return useQuery({
-    queryKey: ["models", kind],
-    queryFn: () =>
-      allPages(
-        (paging) => api.GET("/models", { params: { query: { kind, ...paging } } }),
-        (page) => page.models,
-      ),
-  });
+  return useQuery({ queryKey: ["models", kind], queryFn: () => fetchModels(kind) });
 }
 
 /** It also gives a derived dataset's definition. */

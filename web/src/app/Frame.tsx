@@ -3,6 +3,7 @@ import { type ReactNode, useEffect } from "react";
 import { Link, Navigate, Outlet, useLocation } from "react-router";
 import { MeContext } from "../api/me";
 import { useSession } from "../api/queries";
+import { SearchButton } from "../search/SearchButton";
 import { signInAddress } from "../signin/SignInPage";
 import { Loaded } from "../ui/states";
 import { ProgressPanel } from "../uploads/ProgressPanel";
@@ -35,6 +36,7 @@ export function Frame(): ReactNode {
                   <Brand />
                 </Anchor>
                 <Navigation />
+                <SearchButton />
                 <UserMenu />
               </header>
               <main id="content" tabIndex={-1} className={classes.main}>

@@ -75,6 +75,7 @@ export function Navigation(): ReactNode {
       {link("/", "Datasets")}
       {link("/metrics/all", "Metrics")}
       {link("/sql", "SQL")}
+      {link("/ontology", "Ontology")}
       {link("/approvals", "Approvals", <WaitingCount />)}
       {link("/jobs", "Jobs")}
       {link("/exports", "Exports")}

@@ -7,6 +7,7 @@ import { useDataset, useDatasets } from "../api/queries";
 import type { Dataset, DatasetSummary } from "../api/types";
 import { Trail } from "../browse/Trail";
 import { BuildNotice } from "../models/derived/BuildNotice";
+import { LineageButton } from "../lineage/LineageButton";
 import { collectionAddress, datasetAddress } from "../ui/addresses";
 import { FreshnessBadge, PrivateBadge } from "../ui/badges";
 import { counted, sentenceCase } from "../ui/format";
@@ -47,7 +48,9 @@ function Header({ dataset }: { dataset: DatasetSummary }): ReactNode {
           )}
         </>
       }
-    />
+    >
+      {id && <LineageButton name={name} />}
+    </PageHeader>
   );
 }
 

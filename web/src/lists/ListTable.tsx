@@ -14,6 +14,8 @@ interface ListTableProps<Item> {
   columns: Record<string, (item: Item) => ReactNode>;
   /** The headings of those that hold numbers. */
   numbers?: string[];
+  /** So that tables with the same headings line up. */
+  evenColumns?: boolean;
   /** The controls at a row's end. */
   actions?: (item: Item) => ReactNode;
   /** Fetches further items, if the server has more. */
@@ -29,7 +31,11 @@ export function ListTable<Item>(props: ListTableProps<Item>): ReactNode {
   return (
     <div>
       <Table.ScrollContainer minWidth={480} type="native">
-        <Table aria-label={label} style={{ overflowWrap: "break-word" }}>
+        <Table
+          aria-label={label}
+          layout={props.evenColumns ? "fixed" : undefined}
+          style={{ overflowWrap: "break-word" }}
+        >
           <Table.Thead className={classes.head}>
             <Table.Tr>
               {Object.keys(columns).map((heading) => (

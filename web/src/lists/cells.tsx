@@ -2,7 +2,7 @@
 import { Anchor, Button, type ButtonProps, type ElementProps, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { datasetAddress } from "../ui/addresses";
+import { addressOf, datasetAddress } from "../ui/addresses";
 import { Time } from "../ui/Time";
 
 /** A second line, or a stand-in for what is not there. */
@@ -35,6 +35,15 @@ export function DatasetLink({ name, tab }: { name: string; tab?: string }): Reac
   return (
     <Anchor component={Link} to={datasetAddress({ name, kind: "delta" }, tab)} inherit>
       {name}
+    </Anchor>
+  );
+}
+
+/** To the page of a thing of any kind. */
+export function NamedLink({ to }: { to: { name: string; kind: string } }): ReactNode {
+  return (
+    <Anchor component={Link} to={addressOf(to)} inherit>
+      {to.name}
     </Anchor>
   );
 }

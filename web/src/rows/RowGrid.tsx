@@ -1,4 +1,4 @@
-import { UnstyledButton, VisuallyHidden } from "@mantine/core";
+import { Anchor, UnstyledButton, VisuallyHidden } from "@mantine/core";
 import {
   type ColumnDef,
   functionalUpdate,
@@ -7,6 +7,7 @@ import {
   useReactTable,
 } from "@tanstack/react-table";
 import { memo, type ReactNode, useEffect, useMemo, useRef } from "react";
+import { Link } from "react-router";
 
 import { formatCount } from "../ui/format";
 import { CellValue } from "./CellValue";
@@ -16,6 +17,9 @@ import classes from "./RowGrid.module.css";
 import { useColumnWindow, WINDOWED_COLUMN_PIXELS } from "./useColumnWindow";
 
 export type Tone = "added" | "changed" | "removed";
+
+/** Where a row's cell in that column leads, if anywhere. */
+export type CellAddress = (row: unknown[], column: string) => string | undefined;
 
 export interface RowGridProps {
   /** What a screen reader calls it. */
@@ -28,6 +32,7 @@ export interface RowGridProps {
   sorting?: SortingState;
   onSortingChange?: (sorting: SortingState) => void;
   onOpenRow?: (row: unknown[]) => void;
+  cellAddress?: CellAddress;
   rowTone?: (row: number) => Tone | undefined;
   cellTone?: (row: number, column: number) => Tone | undefined;
   /** Other rows are on their way. */
@@ -35,13 +40,25 @@ export interface RowGridProps {
   maxHeight?: number | string;
 }
 
-type RowProps = Pick<RowGridProps, "columns" | "onOpenRow" | "rowTone" | "cellTone"> & {
+type RowProps = Pick<
+  RowGridProps,
+  "columns" | "onOpenRow" | "rowTone" | "cellTone" | "cellAddress"
+> & {
   row: unknown[];
   index: number;
   offset: number;
   start: number;
   end: number;
 };
+
+function Cell({ value, address }: { value: unknown; address?: string }): ReactNode {
+  if (!address) return <CellValue value={value} />;
+  return (
+    <Anchor component={Link} to={address} inherit onClick={(event) => event.stopPropagation()}>
+      <CellValue value={value} />
+    </Anchor>
+  );
+}
 
 // Memoized, so that a page is not drawn again while the next is awaited.
 const Row = memo(function Row(props: RowProps): ReactNode {
@@ -73,7 +90,7 @@ const Row = memo(function Row(props: RowProps): ReactNode {
           data-tone={props.cellTone?.(index, start + step)}
           onClick={openUnlessSelecting}
         >
-          <CellValue value={row[start + step]} />
+          <Cell value={row[start + step]} address={props.cellAddress?.(row, name)} />
         </td>
       ))}
       <td className={classes.filler} aria-hidden />
@@ -92,10 +109,11 @@ export function RowGrid(props: RowGridProps): ReactNode {
     onOpenRow,
     rowTone,
     cellTone,
+    cellAddress,
   } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const { isWindowed, start, end } = useColumnWindow(scroller, columns.length);
-  const shared = { columns, start, end, offset, onOpenRow, rowTone, cellTone };
+  const shared = { columns, start, end, offset, onOpenRow, rowTone, cellTone, cellAddress };
   const widthOf = (count: number) => (isWindowed ? count * WINDOWED_COLUMN_PIXELS : undefined);
   const definitions = useMemo(
     () =>

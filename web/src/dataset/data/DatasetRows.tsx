@@ -11,6 +11,7 @@ import { Empty, ErrorState, Loading } from "../../ui/states";
 import { takesWrites } from "../kinds";
 import { conditionOf } from "./filters";
 import { RowDrawer } from "./RowDrawer";
+import { useRelatedRows } from "./useRelatedRows";
 import { sortTerms, useViewState } from "./useViewState";
 
 /** A page of the dataset, which the server sorts and filters. */
@@ -44,6 +45,7 @@ export function DatasetRows({ dataset }: { dataset: Dataset }): ReactNode {
     const described = new Map(structure?.columns.map((column) => [column.name, column]));
     return shown?.columns.map((column) => ({ ...described.get(column.name), ...column })) ?? [];
   }, [shown?.columns, structure]);
+  const relatedRow = useRelatedRows(dataset, columns, asUser);
 
   const reset = (filters.length > 0 || sorting.length > 0) && (
     <Button size="xs" variant="default" onClick={() => change({ filters: [], sorting: [] })}>
@@ -88,6 +90,7 @@ export function DatasetRows({ dataset }: { dataset: Dataset }): ReactNode {
         sorting={sorting}
         onSortingChange={(chosen) => change({ sorting: chosen })}
         onOpenRow={setOpened}
+        cellAddress={relatedRow}
       />
       <Pager page={page} rows={shown.total} onChange={(chosen) => change({ page: chosen })} />
       <RowDrawer

@@ -1,6 +1,7 @@
 // What the Data tab shows is kept in its address, so that it can be bookmarked and sent.
 import type { SortingState } from "@tanstack/react-table";
 import { useSearchParams } from "react-router";
+import { datasetAddress } from "../../ui/addresses";
 import { type Filter, formatFilter, parseFilter } from "./filters";
 
 export interface ViewState {
@@ -42,6 +43,12 @@ function written(state: ViewState, before: URLSearchParams): URLSearchParams {
   for (const term of sortTerms(sorting)) search.append("sort", term);
   if (page > 1) search.set("page", String(page));
   return search;
+}
+
+/** A dataset's Data tab, with only the rows that pass. */
+export function filteredAddress(name: string, filters: Filter[], asUser?: string): string {
+  const state = { ...read(new URLSearchParams()), filters, asUser };
+  return `${datasetAddress({ name, kind: "delta" }, "data")}?${written(state)}`;
 }
 
 /** A change that names no page goes back to the first. */
