@@ -44,10 +44,17 @@ export const theme = createTheme({
   },
 });
 
+// Mantine lightens a filled button under the pointer, which leaves white text too faint.
+const HOVERS = {
+  "--mantine-color-teal-filled-hover": "#066649",
+  "--mantine-color-red-filled-hover": "#b02020",
+};
+
 /** Raises faint text to WCAG AA, calms two tints, and names the colours of panels and their edges. */
 export const cssVariables: CSSVariablesResolver = ({ colors }) => ({
   variables: {},
   light: {
+    ...HOVERS,
     "--mantine-color-dimmed": "#5f6871",
     "--mantine-color-placeholder": "#6c757d",
     "--mantine-color-error": colors.red[9],
@@ -63,6 +70,7 @@ export const cssVariables: CSSVariablesResolver = ({ colors }) => ({
     "--varve-line": colors.gray[3],
   },
   dark: {
+    ...HOVERS,
     "--mantine-color-dimmed": "#a6a6a6",
     "--mantine-color-placeholder": "#9a9a9a",
     "--mantine-color-error": colors.red[4],

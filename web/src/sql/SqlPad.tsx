@@ -5,9 +5,6 @@ import { CodeEditor, type CodeEditorProps } from "./CodeEditor";
 import { QueryHistory } from "./QueryHistory";
 import type { Run } from "./useRun";
 
-// The pointer rests on this button, and the usual lighter shade has too little contrast.
-const STEADY_COLOUR = { "--button-hover": "var(--mantine-primary-color-filled)" };
-
 interface SqlPadProps extends Pick<CodeEditorProps, "tables" | "defaultTable" | "minHeight"> {
   sql: string;
   onChange: (sql: string) => void;
@@ -48,7 +45,6 @@ export function SqlPad(props: SqlPadProps): ReactNode {
           <Button
             size="xs"
             leftSection={<IconPlayerPlay size={15} />}
-            style={STEADY_COLOUR}
             disabled={isBlank}
             onClick={start}
           >

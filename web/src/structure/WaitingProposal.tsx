@@ -34,7 +34,7 @@ const UPLOAD_FAILS = "An upload that waits for the proposal fails.";
 
 function RejectDialog(props: { proposal: Proposal; onClose: () => void }): ReactNode {
   const { proposal, onClose } = props;
-  const name = proposal.dataset;
+  const { dataset: name, number } = proposal;
   const [reason, setReason] = useState("");
   return (
     <FormDialog
@@ -46,7 +46,7 @@ function RejectDialog(props: { proposal: Proposal; onClose: () => void }): React
       onSubmit={() =>
         api.POST("/datasets/{name}/proposal/reject", {
           params: { path: { name } },
-          body: { reason },
+          body: { number, reason },
         })
       }
     >
@@ -74,7 +74,7 @@ export function WaitingProposal({ proposal, held }: WaitingProposalProps): React
   const params = { path: { name } };
   const me = useMe();
   const { dialog, show, close } = useDialog();
-  // The number keeps anyone from approving a later proposal that they have not read.
+  // The number keeps anyone from deciding on a later proposal that they have not read.
   const approve = useWrite(
     () => api.POST("/datasets/{name}/proposal/approve", { params, body: { number } }),
     () =>
