@@ -34,6 +34,7 @@ ROWS_PER_PUSH = 10
 PREVIEW_ROWS = 25
 PREVIEW_CLIENTS = 8
 PREVIEW_RATIO = 5
+NO_EXTRAS = "_nofacet=1&_nocount=1&_nosuggest=1"
 
 type Targets = dict[str, bool]
 
@@ -128,7 +129,7 @@ def datasette(file: Path, folder: Path) -> Iterator[str]:
         try:
             if not any("Uvicorn running" in line for line in peer.stderr or []):
                 raise SystemExit("Datasette did not start.")
-            yield f"http://127.0.0.1:{port}/shop/orders.json?_size={PREVIEW_ROWS}&_nofacet=1&_nocount=1&_nosuggest=1"
+            yield f"http://127.0.0.1:{port}/shop/orders.json?_size={PREVIEW_ROWS}&{NO_EXTRAS}"
         finally:
             peer.terminate()
 
@@ -162,9 +163,7 @@ async def previews(server: Served, peer_address: str, seconds: float) -> Targets
             for who, (http, url) in pages.items():
                 rates[who].append(await requests_per_second(http, url, seconds))
     ratio = median(rates["varve"]) / median(rates["Datasette"])
-    print(
-        f"A page of {PREVIEW_ROWS} rows for {PREVIEW_CLIENTS} clients, beside Datasette {version('datasette')}:"
-    )
+    print(f"{PREVIEW_ROWS} rows for {PREVIEW_CLIENTS} clients; Datasette {version('datasette')}:")
     for who, runs in rates.items():
         print(
             f"  {who:10}{median(runs):7,.0f} requests a second ({min(runs):,.0f} to {max(runs):,.0f})"

@@ -49,23 +49,27 @@ def test_every_type_is_profiled(varve: Varve) -> None:
     ]
     varve.create(
         "t",
-        {
-            name: type
-            for name, type in zip("n d step x v0 number a b c e f g h".split(), types, strict=True)
-        },
+        dict(
+            zip(
+                ["n", "d", "step", "x", "v0", "number", "a", "b", "c", "e", "f", "g", "h"],
+                types,
+                strict=True,
+            )
+        ),
     )
     assert [column["distinct"] for column in varve("profile", "t")["columns"]] == [0] * len(types)
     varve("fill", "t", "--rows", 50, "--seed", 1)
     varve(
         "edit",
-        "INSERT INTO t (n, step, v0) VALUES (' ', 9223372036854775807, 'NaN'), ('', -9223372036854775808, 1.7e308), (NULL, 0, -1.7e308)",
+        "INSERT INTO t (n, step, v0) VALUES (' ', 9223372036854775807, 'NaN'), "
+        "('', -9223372036854775808, 1.7e308), (NULL, 0, -1.7e308)",
     )
     profiles = {column["name"]: column for column in varve("profile", "t")["columns"]}
     for name, profile in profiles.items():
         ((distinct, known),) = varve.rows(f"SELECT count(DISTINCT {name}), count({name}) FROM t")
         assert profile["distinct"] == distinct
         assert sum(profile["histogram"]) == (
-            0 if name in "n a f g h".split() else known - (name == "v0")
+            0 if name in ["n", "a", "f", "g", "h"] else known - (name == "v0")
         )
     assert profiles["n"]["blanks"] >= 3
     assert (profiles["step"]["max"], profiles["v0"]["max"]) == ("9223372036854775807", 1.7e308)
@@ -75,7 +79,8 @@ def test_very_many_values_are_estimated(varve: Varve) -> None:
     varve.create("t", {"n": "int64"})
     varve("edit", "INSERT INTO t SELECT if(range % 4 = 0, -1, range) FROM range(400000)")
     (profile,) = varve("profile", "t")["columns"]
-    assert profile["estimated"] and 200_000 < profile["distinct"] <= 400_000
+    assert profile["estimated"]
+    assert 200_000 < profile["distinct"] <= 400_000
     assert profile["commonest"][0] == {"value": -1, "count": 100_000}
 
 

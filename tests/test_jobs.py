@@ -118,7 +118,8 @@ def test_many_small_pushes_are_compacted_and_profiled(varve: Varve) -> None:
 
         wait_until(lambda: done() == {"datasets.optimize", "datasets.profile"})
         shown = server.owner("datasets.show", name="t")
-        assert (shown["version"], shown["rows"]) == (70, 70) and shown["files"] < 10
+        assert (shown["version"], shown["rows"]) == (70, 70)
+        assert shown["files"] < 10
     assert delta_rs.read(delta_rs.open_table(varve, "t")).num_rows == 70
 
 

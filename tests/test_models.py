@@ -106,7 +106,8 @@ def test_a_view_runs_with_the_askers_rights_and_a_derived_dataset_with_its_autho
         author("grants.set", role="viewer", user="analyst", dataset=name)
     analyst.refused("query.run", sql="FROM big", status=404)
     answer = analyst("query.run", sql="FROM copy")
-    assert len(answer["rows"]) == 2 and "orders" not in str(answer)
+    assert len(answer["rows"]) == 2
+    assert "orders" not in str(answer)
     for operation in ("models.show", "lineage.show", "versions.list", "datasets.show"):
         assert "orders" not in analyst.send(operation, name="copy").text
 
@@ -117,7 +118,8 @@ def test_a_view_runs_with_the_askers_rights_and_a_derived_dataset_with_its_autho
     owner("policies.set", name="orders", user="author", filter="id = 1")
     owner("datasets.edit", sql="DELETE FROM orders WHERE id = 2")
     stale = owner("query.run", sql="FROM copy")
-    assert len(stale["rows"]) == 2 and "no longer reads" in stale["datasets"]["copy"]["failure"]
+    assert len(stale["rows"]) == 2
+    assert "no longer reads" in stale["datasets"]["copy"]["failure"]
 
 
 def test_a_saved_result_is_private_until_it_is_shared(server: Server) -> None:

@@ -1,4 +1,4 @@
-"""Users, groups, roles, keys and collections: rights are inherited, and never grow by themselves."""
+"""Users, groups, roles, keys and collections: rights are inherited, and never grow unasked."""
 
 from collections.abc import Iterator
 
@@ -156,6 +156,7 @@ def test_the_audit_log_has_writes_grants_sign_ins_and_downloads(server: Server) 
         "role": "viewer",
         "user": "viewer",
     }
-    assert "private" not in response.text and "password" not in response.text
+    assert "private" not in response.text
+    assert "password" not in response.text
     assert [query["sql"] for query in viewer("queries.list")["queries"]] == ["FROM t"] * 2
     assert owner("queries.list")["queries"] == []

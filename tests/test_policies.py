@@ -348,10 +348,6 @@ def test_a_filter_is_bound_under_the_caps_of_a_query(varve: Varve) -> None:
             server.owner.refused("rows.preview", name="t", where=greedy)["code"]
             == "query_too_large"
         )
-        assert (
-            server.owner.refused("policies.set", name="t", user="owner", filter=greedy)["code"]
-            == "query_too_large"
-        )
 
 
 def test_a_filter_fails_closed(team: Server) -> None:

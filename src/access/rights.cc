@@ -117,6 +117,11 @@ bool ReadsWhole(const Principal& principal, const catalog::Entry& entry) {
   return HeldOn(principal, entry).Has(kRead) && !principal.under_policy.contains(entry.id);
 }
 
+bool ReadsInputsWhole(Catalog& catalog, const Principal& principal, const catalog::Entry& entry) {
+  return std::ranges::all_of(catalog::NeedsOf(catalog, entry.id),
+                             std::bind_front(ReadsWhole, std::cref(principal)));
+}
+
 std::vector<catalog::Entry> EntriesFor(Catalog& catalog, const Principal& principal,
                                        catalog::State state, Permission permission) {
   std::vector<catalog::Entry> entries = catalog::ListEntries(catalog, state);

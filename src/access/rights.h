@@ -26,6 +26,10 @@ bool Sees(const Principal& principal, const catalog::Entry& entry);
 // Whether they read every row and column.
 bool ReadsWhole(const Principal& principal, const catalog::Entry& entry);
 
+// Whether they read whole all that it is built on.
+bool ReadsInputsWhole(catalog::Catalog& catalog, const Principal& principal,
+                      const catalog::Entry& entry);
+
 // Those that they hold the permission on, by name.
 std::vector<catalog::Entry> EntriesFor(catalog::Catalog& catalog, const Principal& principal,
                                        catalog::State state, Permission permission);

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "datasets/history/catch_up.h"
 #include "datasets/write/writer.h"
+#include "models/protection.h"
 
 namespace varve::models {
 namespace {
@@ -21,7 +22,7 @@ using datasets::Session;
 // Whoever can read a derived dataset reads its inputs through it, so it is built only from what
 // its author still reads whole.
 Session AuthorsSession(const Session& asking, const Stored& stored) {
-  Session session{asking.workspace, access::FolderOwner(), {}, asking.runner, asking.watch};
+  Session session = AsOwner(asking);
   if (!stored.author_id.empty()) {
     session.principal =
         access::PrincipalOf(asking.workspace.catalog, {access::Means::kPersonal, stored.author_id});

@@ -15,6 +15,7 @@
 #include "models/derived.h"
 #include "models/protection.h"
 #include "models/saving.h"
+#include "models/statements.h"
 #include "query/page.h"
 
 namespace varve::models {
@@ -28,14 +29,11 @@ using datasets::Session;
 void Apply(const Session& session, const catalog::Entry& entry, const Stored& stored,
            int64_t number) {
   catalog::Catalog& catalog = session.workspace.catalog;
-  const Trial trial =
-      Try({session.workspace, access::FolderOwner(), {}, session.runner, session.watch}, entry,
-          stored.definition);
+  const Trial trial = Try(AsOwner(session), entry, stored.definition);
   catalog.Transact([&] {
     Adopt(catalog, entry, stored, trial);
     if (entry.IsDerived()) return;
-    datasets::RefuseIfBroken(
-        session, entry, FindBreakage({session.workspace, session.principal}, entry, std::nullopt));
+    datasets::RefuseIfBroken(session, entry, FindBreakage(session, entry, std::nullopt));
     catalog::DecideProposal(catalog, {.subject_id = entry.id,
                                       .number = number,
                                       .state = catalog::ProposalState::kApproved,
@@ -45,11 +43,12 @@ void Apply(const Session& session, const catalog::Entry& entry, const Stored& st
 }
 
 Proposal Submit(const Session& session, catalog::Entry entry, const Definition& definition,
-                datasets::ProposalContent content, bool at_once) {
+                const Trial& trial, datasets::ProposalContent content, bool at_once) {
   datasets::Workspace& workspace = session.workspace;
   const bool is_new = entry.state == catalog::State::kCreating;
   const Stored stored{entry.id, definition, session.principal.identity.user_id};
   content.definition = ToJson(stored);
+  for (const auto& [name, read] : trial.bound.reads) content.inputs.push_back(read.entry.id);
   int64_t number = 0;
   workspace.catalog.Establish();
   workspace.catalog.Transact([&] {
@@ -120,14 +119,20 @@ Proposal ProposeMetric(const Session& session, const DatasetName& name, Metric m
   const datasets::Dataset dataset = OpenStructured(session.workspace, metric.dataset);
   const catalog::Entry entry = MetricEntry(session, name, dataset.entry);
   if (metric.time.empty()) metric.time = OnlyTimeColumn(dataset.structure().columns);
-  Try(session, entry, {.metric = metric});
-  CheckIsAggregate(session, metric);
+  Trial trial;
+  try {
+    SqlOf(name.ToString(), metric, {});  // Each part must parse by itself.
+    CheckIsAggregate(session, metric);
+    trial = Try(session, entry, {.metric = metric});
+  } catch (const Error& error) {
+    throw WithoutPlace(error);
+  }
   datasets::ProposalContent content{.words = {InWords(name, metric)}};
   if (const auto earlier = FindDefinition(catalog, entry.id)) {
     content.words.warnings.push_back(fmt::format("It replaces {}, for past versions too.",
                                                  earlier->definition.metric->expression));
   }
-  return Submit(session, entry, {.metric = metric}, std::move(content),
+  return Submit(session, entry, {.metric = metric}, trial, std::move(content),
                 approval == Approval::kAtOnce && ApprovesOwn(session, dataset));
 }
 
@@ -163,7 +168,7 @@ Proposal Derive(const Session& session, const DatasetName& name, const std::stri
     content.words.warnings.emplace_back(
         "It uses the time or randomness, and is rebuilt only when an input changes or on request.");
   }
-  return Submit(session, entry, {.derivation = derivation}, std::move(content),
+  return Submit(session, entry, {.derivation = derivation}, trial, std::move(content),
                 approval == Approval::kAtOnce && ApprovesOwn(session, dataset));
 }
 

@@ -13,10 +13,6 @@ namespace {
 
 using datasets::Session;
 
-Session AsOwner(const Session& session) {
-  return {session.workspace, access::FolderOwner(), {}, session.runner, session.watch};
-}
-
 // Nothing if it works.
 std::optional<std::string> WhyBroken(const Session& session, const catalog::Entry& entry,
                                      const std::optional<query::Supposition>& supposing) {
@@ -28,7 +24,7 @@ std::optional<std::string> WhyBroken(const Session& session, const catalog::Entr
     return std::nullopt;
   } catch (const Error& error) {
     if (error.blame == Blame::kMachine || IsPassing(error)) throw;
-    return Split(error.message, '\n').front();
+    return Split(WithoutPlace(error).message, '\n').front();
   }
 }
 
@@ -43,11 +39,15 @@ std::set<std::string> WordsIn(std::string_view sql) {
 
 }  // namespace
 
+Session AsOwner(const Session& session) {
+  return {session.workspace, access::FolderOwner(), {}, session.runner, session.watch};
+}
+
 Trial Try(const Session& session, const catalog::Entry& entry, const Definition& definition,
           const std::optional<query::Supposition>& supposing) {
   const std::string name = entry.name.ToString();
   const bool is_dated = definition.metric && !definition.metric->time.empty();
-  const std::string sql = is_dated ? SqlOf(name, *definition.metric, {.grain = Grain::kDay})
+  const std::string sql = is_dated ? SqlOf(name, *definition.metric, {.grain = Grain::kQuarter})
                                    : SqlOf(session.workspace.catalog, name, definition);
   const engine::Select select(sql);
   const query::Scope scope{.at = definition.view ? definition.view->pins

@@ -10,6 +10,9 @@
 
 namespace varve::models {
 
+// For the checks that must look at everything, whoever asks.
+datasets::Session AsOwner(const datasets::Session& session);
+
 // What a definition reads, and the columns that it gives.
 struct Trial {
   query::BoundNames bound;

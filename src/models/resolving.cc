@@ -19,9 +19,10 @@ namespace varve::models {
 namespace {
 
 using datasets::Dataset;
+using datasets::Pick;
 using datasets::Relationship;
 using datasets::Session;
-using datasets::Pick;
+using datasets::Structure;
 using engine::QuoteName;
 
 constexpr size_t kMostSteps = 8;
@@ -34,8 +35,22 @@ struct Opened {
   engine::Binding binding;
 };
 
+// A relationship is usually declared after the first load, and holds of that version too.
+void AddLaterRelationships(const Structure& today, Structure& then) {
+  const std::vector<Relationship> own = then.relationships;
+  const auto has_column = [&](const std::string& name) {
+    return datasets::Named(then.columns, name) != nullptr;
+  };
+  for (const Relationship& later : today.relationships) {
+    if (std::ranges::contains(own, later.to, &Relationship::to) ||
+        !std::ranges::all_of(later.columns, has_column))
+      continue;
+    then.relationships.push_back(later);
+  }
+}
+
 Opened OpenForStatement(const Session& session, query::Binder& binder, const catalog::Entry& entry,
-                        const std::optional<std::string>& at) {
+                        const std::optional<std::string>& at, bool may_follow) {
   const query::Asking& asking = binder.asking();
   if (!at && asking.rebuilds) Refresh(session, entry);
   Dataset dataset = OpenVersion(session.workspace, entry, at);
@@ -44,12 +59,19 @@ Opened OpenForStatement(const Session& session, query::Binder& binder, const cat
                    NamesOf(dataset.structure().columns)};
   if (entry.IsDerived() && dataset.HasStructure())
     AddBuild(session, entry, dataset.standing(), !at, read.reading);
-  // No change reaches what is pinned to the past.
-  if (asking.supposing && asking.supposing->dataset_id == entry.id &&
-      !binder.IsPinned(entry.name.ToString())) {
-    dataset.layout.structure =
-        FromJson<datasets::Structure>(asking.supposing->structure, "A structure");
+  std::string state_key = StateKey(session, entry, dataset.snapshot.version);
+  std::optional<Structure> supposed;
+  if (asking.supposing && asking.supposing->dataset_id == entry.id) {
+    supposed = FromJson<Structure>(asking.supposing->structure, "A structure");
+  }
+  // No change reaches the columns of what is pinned to the past.
+  if (supposed && !binder.IsPinned(entry.name.ToString())) {
+    dataset.layout.structure = *supposed;
     dataset.snapshot.files.clear();
+  } else if (at && may_follow) {
+    const Structure today = supposed ? *supposed : Open(session.workspace, entry).structure();
+    AddLaterRelationships(today, dataset.layout.structure);
+    state_key += ToJson(dataset.structure().relationships).Dump();
   }
   const datasets::Seen seen(session, dataset);
   const std::vector<std::string>& key = dataset.structure().key;
@@ -59,7 +81,7 @@ Opened OpenForStatement(const Session& session, query::Binder& binder, const cat
           !key.empty() &&
           std::ranges::all_of(key, [&](const auto& name) { return seen.ShowsPlainly(name); }),
       .binding = BindingFor(session, dataset)};
-  binder.Note(std::move(read), StateKey(session, entry, dataset.snapshot.version));
+  binder.Note(std::move(read), state_key);
   opened.dataset = std::move(dataset);
   return opened;
 }
@@ -124,8 +146,8 @@ class Follower {
         !access::Sees(session_.principal, *entry))
       return;
     const Opened to =
-        OpenForStatement(session_, binder_, *entry, binder_.VersionOf(relationship.to));
-    const datasets::Structure& target = to.seen.structure;
+        OpenForStatement(session_, binder_, *entry, binder_.VersionOf(relationship.to), true);
+    const Structure& target = to.seen.structure;
     if (!to.has_plain_key || target.key.size() != relationship.columns.size() ||
         to.dataset.standing().unchecked) {
       throw Refusal(
@@ -168,7 +190,8 @@ engine::Binding ResolveDataset(datasets::Workspace& workspace, query::Binder& bi
   const query::Asking& asking = binder.asking();
   const Session session{workspace, asking.asker, {}, asking.runner, asking.watch};
   return Follower(session, binder, mention.dotted_names)
-      .Follow(OpenForStatement(session, binder, mention.entry, mention.at));
+      .Follow(OpenForStatement(session, binder, mention.entry, mention.at,
+                               !mention.dotted_names.empty()));
 }
 
 engine::Binding ResolveDefined(catalog::Catalog& catalog, query::Binder& binder,

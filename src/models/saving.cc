@@ -21,7 +21,7 @@ using datasets::Session;
 void CarryToDependents(const Session& session, const catalog::Entry& entry) {
   catalog::Catalog& catalog = session.workspace.catalog;
   std::vector<datasets::Breakage> broken = FindBreakage(session, entry, std::nullopt);
-  const Session owner{session.workspace, access::FolderOwner(), {}, session.runner, session.watch};
+  const Session owner = AsOwner(session);
   const std::vector<catalog::Dependent> dependents = DependentsOf(catalog, entry.id);
   for (const catalog::Dependent& dependent : dependents) {
     const std::optional<Stored> stored = FindDefinition(catalog, dependent.entry.id);
@@ -44,8 +44,7 @@ void Save(const Session& session, const catalog::Entry& entry, const Definition&
   catalog.Transact([&] {
     TakeName(session, entry);
     Adopt(catalog, entry, {entry.id, definition}, trial);
-    // The catalog is locked meanwhile, so nothing here waits for a query's process.
-    CarryToDependents({session.workspace, session.principal}, entry);
+    CarryToDependents(session, entry);
   });
 }
 

@@ -80,8 +80,7 @@ Entity EntityNamed(catalog::Catalog& catalog, const std::string& name) {
 
 std::string SqlOf(const std::string& name, const Metric& metric, const Breakdown& breakdown) {
   std::vector<std::string> selected;
-  for (const std::string& column : breakdown.by)
-    selected.push_back(fmt::format("{0} AS {0}", QuoteName(column)));
+  for (const std::string& column : breakdown.by) selected.push_back(QuoteName(column));
   if (const std::optional<Grain> grain = breakdown.grain) {
     const std::string& time = breakdown.time.empty() ? metric.time : breakdown.time;
     if (time.empty())
@@ -102,6 +101,17 @@ std::string SqlOf(const std::string& name, const Metric& metric, const Breakdown
       "SELECT {} FROM {}{}{}", Join(selected), QuoteName(metric.dataset),
       conditions.empty() ? "" : " WHERE " + Join(conditions, " AND "),
       positions.empty() ? "" : fmt::format(" GROUP BY {0} ORDER BY {0}", Join(positions)));
+}
+
+Error WithoutPlace(Error error) {
+  constexpr std::string_view kLine = " at line ";
+  constexpr std::string_view kColumn = ", column ";
+  std::string& text = error.message;
+  const size_t start = text.find(kLine);
+  const size_t column = text.find(kColumn, start);
+  if (column != std::string::npos)
+    text.erase(start, text.find_first_not_of("0123456789", column + kColumn.size()) - start);
+  return error;
 }
 
 std::string QuotedList(const std::vector<std::string>& names, std::string_view prefix) {

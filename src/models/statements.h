@@ -45,6 +45,9 @@ struct Breakdown {
 // The dimensions, the period and the value, in order of the first two.
 std::string SqlOf(const std::string& name, const Metric& metric, const Breakdown& breakdown);
 
+// A refusal of SQL that nobody wrote, without its line and column.
+Error WithoutPlace(Error error);
+
 // "a", "b"; each after `prefix`.
 std::string QuotedList(const std::vector<std::string>& names, std::string_view prefix = "");
 

@@ -52,6 +52,8 @@ std::string PresentVacuumed(const Json& vacuumed) {
     text += fmt::format("{} {}: {}.\n", dry_run ? "Would give up" : "Gave up",
                         Counted(std::ssize(expired), "version"), ListSome(expired));
   }
+  for (const Json& version : vacuumed["pinned"].items())
+    text += fmt::format("Version {} stays, since a view is pinned to it.\n", version.text());
   for (const Json& spared : vacuumed["spared"].items()) {
     text += fmt::format("Version {} stays, since it is called {}.\n", spared["version"].text(),
                         spared["name"].text());

@@ -73,11 +73,8 @@ void RefuseIfBroken(const Session& session, const catalog::Entry& entry,
                     const std::vector<Breakage>& broken) {
   std::vector<Obstacle> obstacles;
   for (const auto& [other, why] : broken) {
-    const auto is_whole = [&](const catalog::Entry& need) {
-      return access::ReadsWhole(session.principal, need);
-    };
     const bool may_know_why =
-        std::ranges::all_of(catalog::NeedsOf(session.workspace.catalog, other.id), is_whole);
+        access::ReadsInputsWhole(session.workspace.catalog, session.principal, other);
     obstacles.push_back(
         {other,
          fmt::format("it would break the {} {}{}", NounFor(other), other.name,

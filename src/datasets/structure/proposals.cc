@@ -27,6 +27,13 @@ Content ContentOf(const StoredProposal& stored) {
                            UnknownFields::kIgnore);
 }
 
+bool MayReadDefinition(const Session& session, const Content& content) {
+  return std::ranges::all_of(content.inputs, [&](const std::string& id) {
+    const auto input = catalog::FindById(session.workspace.catalog, id);
+    return !input || access::ReadsWhole(session.principal, *input);
+  });
+}
+
 // `all` is the dataset's proposals, in which the one before this is looked for.
 Proposal Present(const Session& session, const StoredProposal& stored, const Dataset& dataset,
                  const std::vector<StoredProposal>& all) {
@@ -38,6 +45,9 @@ Proposal Present(const Session& session, const StoredProposal& stored, const Dat
   Structure structure = WithoutUnseenTargets(session, content.structure);
   if (base != content.base || structure != content.structure) {
     content.words = DescribeChange(base, structure, dataset.standing().rows > 0);
+  }
+  if (!MayReadDefinition(session, content)) {
+    content.words = {{"Its definition draws on data that you do not read whole."}};
   }
   Proposal proposal{.dataset = dataset.name(),
                     .kind = std::string(NounFor(dataset.entry)),

@@ -68,6 +68,7 @@ struct ProposalContent {
   std::vector<RelationshipReport> relationships;
   std::vector<std::string> retires;
   Json definition;
+  std::vector<std::string> inputs;
 
   void Fields(this auto& self, auto&& field) {
     field(self.base, {"base", "The structure that it was made from."});
@@ -76,6 +77,7 @@ struct ProposalContent {
     field(self.relationships, {"relationships", "As measured when it was made."});
     field(self.retires, {"retires", "The ids of the metrics that it gives up.", kSparse});
     field(self.definition, {"definition", "Of a metric or a derived dataset.", kSparse});
+    field(self.inputs, {"inputs", "The ids of the datasets that it reads.", kSparse});
   }
 };
 

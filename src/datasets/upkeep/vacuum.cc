@@ -66,8 +66,7 @@ class Vacuumer {
                   [&](const VersionName& name) { return name.version >= oldest_kept; });
     for (const VersionName& name : result_.spared) settled.insert(name.version);
     for (const Version pinned : catalog::NeededVersions(workspace_.catalog, entry.id)) {
-      if (pinned < oldest_kept && settled.insert(pinned).second)
-        result_.spared.push_back({"a pinned view", pinned});
+      if (pinned < oldest_kept && settled.insert(pinned).second) result_.pinned.push_back(pinned);
     }
     CommitRecord record = transaction.NextRecord(Action::kExpire);
     for (Version version{1}; version < oldest_kept; version = version.Next()) {

@@ -31,6 +31,7 @@ struct Vacuumed {
   int64_t too_young = 0;
   std::vector<Version> expired;
   std::vector<VersionName> spared;
+  std::vector<Version> pinned;
   std::vector<std::string> purged;
 
   void Fields(this auto& self, auto&& field) {
@@ -40,9 +41,9 @@ struct Vacuumed {
     field(self.too_young,
           {"too_young", "Stray files that were left, as a write may be using them."});
     field(self.expired, {"expired", "The versions that were given up."});
-    field(
-        self.spared,
-        {"spared", "Those that were kept because they have a name, or a view is pinned to them."});
+    field(self.spared, {"spared", "Those that were kept because they have a name."});
+    field(self.pinned,
+          {"pinned", "Those that were kept because a view is pinned to them.", kSparse});
     field(self.purged, {"purged", "Datasets whose days in the trash were over."});
   }
 };

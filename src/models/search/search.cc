@@ -4,7 +4,6 @@
 #include "access/rights.h"
 #include "base/range.h"
 #include "base/text.h"
-#include "catalog/dependencies.h"
 #include "datasets/seen.h"
 
 namespace varve::models {
@@ -131,10 +130,7 @@ class Searcher {
   std::optional<std::vector<std::string>> SeenColumns(const catalog::Entry& entry) const {
     const access::Principal& asker = session_.principal;
     if (entry.kind != catalog::Kind::kDataset) {
-      const auto is_whole = [&](const catalog::Entry& need) {
-        return access::ReadsWhole(asker, need);
-      };
-      if (std::ranges::all_of(catalog::NeedsOf(catalog_, entry.id), is_whole)) return std::nullopt;
+      if (access::ReadsInputsWhole(catalog_, asker, entry)) return std::nullopt;
       return std::vector<std::string>();
     }
     if (access::ReadsWhole(asker, entry)) return std::nullopt;

@@ -58,10 +58,14 @@ struct MetricAnswer {
 
 MetricAnswer AskMetric(const Context& context, const MetricRequest& request) {
   const models::Metric metric = *DefinitionOf(context, request.name, catalog::Kind::kMetric).metric;
-  const query::Statement statement{SqlOf(request.name, metric, request.breakdown),
-                                   {metric.dataset, request.at},
-                                   request.parameters};
-  return {request.name, metric.unit, Ask(context, statement, request.rendering)};
+  try {
+    const query::Statement statement{SqlOf(request.name, metric, request.breakdown),
+                                     {metric.dataset, request.at},
+                                     request.parameters};
+    return {request.name, metric.unit, Ask(context, statement, request.rendering)};
+  } catch (const Error& error) {
+    throw models::WithoutPlace(error);
+  }
 }
 
 struct Window {

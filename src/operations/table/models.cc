@@ -54,10 +54,7 @@ struct Model {
 
 // A definition names columns and values, so it is whole only for those who read its inputs whole.
 void Withhold(const Context& context, const catalog::Entry& entry, models::Definition& definition) {
-  const auto is_whole = [&](const catalog::Entry& need) {
-    return ReadsWhole(context.asker(), need);
-  };
-  if (std::ranges::all_of(catalog::NeedsOf(context.catalog(), entry.id), is_whole)) return;
+  if (ReadsInputsWhole(context.catalog(), context.asker(), entry)) return;
   if (definition.view) definition.view = models::View();
   if (definition.derivation) definition.derivation->sql.clear();
   if (definition.metric) definition.metric->expression = definition.metric->filter = "";
