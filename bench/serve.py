@@ -165,9 +165,7 @@ async def previews(server: Served, peer_address: str, seconds: float) -> Targets
     ratio = median(rates["varve"]) / median(rates["Datasette"])
     print(f"{PREVIEW_ROWS} rows for {PREVIEW_CLIENTS} clients; Datasette {version('datasette')}:")
     for who, runs in rates.items():
-        print(
-            f"  {who:10}{median(runs):7,.0f} requests a second ({min(runs):,.0f} to {max(runs):,.0f})"
-        )
+        print(f"  {who:10}{median(runs):7,.0f} a second ({min(runs):,.0f} to {max(runs):,.0f})")
     print(f"  ratio {ratio:.1f}")
     return {f"a cached preview at {PREVIEW_RATIO} times Datasette's rate": ratio >= PREVIEW_RATIO}
 

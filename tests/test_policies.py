@@ -215,7 +215,8 @@ def test_no_answer_or_error_holds_a_marker(server: Server) -> None:
     for name, fields in asked:
         response = server.analyst.send(name, **fields)
         text = text_of(server.analyst, response)
-        assert response.status_code < 500 and not leaks(text), f"{name} {fields}: {text}"
+        assert response.status_code < 500, response.text
+        assert not leaks(text), f"{name} {fields}: {text}"
 
 
 def test_every_other_operation_is_refused_or_tells_nothing(server: Server) -> None:
@@ -399,6 +400,7 @@ def test_a_relationship_does_not_name_what_is_not_seen(team: Server) -> None:
         ("datasets.trash", {}),
     ]:
         response = team.analyst.send(operation, name="t", **fields)
-        assert response.status_code < 500 and MARKER not in response.text, operation
+        assert response.status_code < 500, response.text
+        assert MARKER not in response.text, operation
     kept = team.owner("datasets.show", name="t")["structure"]
     assert (kept["refresh"], len(kept["relationships"])) == ("daily", 1)
