@@ -1,4 +1,4 @@
-import { column } from "./support/grid.ts";
+import { button, column } from "./support/grid.ts";
 import { expect, expectAccessible, test } from "./support/index.ts";
 
 test("lineage leads from files to what is built, with the versions", async ({ page, owner }) => {
@@ -21,6 +21,15 @@ test("lineage leads from files to what is built, with the versions", async ({ pa
     "/views/first_month",
   );
   await expectAccessible(page);
+
+  // The keyboard's focus brings a box back into view.
+  const box = graph.getByRole("link", { name: "totals" });
+  await page.setViewportSize({ width: 820, height: 768 });
+  await expect(box).not.toBeInViewport({ ratio: 0.9 });
+  await button(page, "Zoom in").press("Enter");
+  await box.focus();
+  await expect(box).toBeInViewport({ ratio: 0.9 });
+
   await page.getByText("List", { exact: true }).click();
   const step = page.getByRole("row").filter({ hasText: "totals" });
   await expect(step.getByRole("cell")).toHaveText([/^orders/, "2", /^totals/, "1"]);

@@ -14,6 +14,16 @@ async function nameIt(page: Page, alias: string, name: string): Promise<void> {
   await expect(page.getByLabel("Name in SQL")).toHaveValue(name);
 }
 
+async function act(page: Page, action: string): Promise<void> {
+  await details(page).getByRole("button", { name: "Actions for" }).click();
+  await page.getByRole("menuitem", { name: action }).click();
+}
+
+async function trashSelected(page: Page): Promise<void> {
+  await act(page, "Move to the trash");
+  await submit(page, "Move to the trash");
+}
+
 test("entities and links are added, edited and trashed in the graph", async ({ page, owner }) => {
   await loadSupplier(owner);
   await owner.call("PUT /entities/product", { dataset: "products" });
@@ -58,17 +68,20 @@ test("entities and links are added, edited and trashed in the graph", async ({ p
   await choose(page, "Display column", "title");
   await submit(page, "Save entity");
   await expect(details(page)).toContainText("Display columntitle");
-  await button(page, "Trash").click();
-  await submit(page, "Move to the trash");
+  await trashSelected(page);
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("holds");
   await submit(page, "Cancel");
   for (const name of ["Contains", "product products"]) {
     await link(graph(page), name).click();
     await expect(link(graph(page), name)).toHaveAttribute("aria-current", "true");
-    await button(page, "Trash").click();
-    await submit(page, "Move to the trash");
+    await trashSelected(page);
     await expect(link(graph(page), name)).toHaveCount(0);
   }
+
+  await owner.addUser("analyst", "viewer", { dataset: "customer" });
+  await link(graph(page), "Customer customers").click();
+  await act(page, "Share");
+  await expect(page.getByRole("row", { name: "analyst" })).toBeVisible();
 });
 
 test("instances are found, and their links followed both ways", async ({ page, owner }) => {
@@ -83,7 +96,7 @@ test("instances are found, and their links followed both ways", async ({ page, o
   await expect(column(page, "Links", 3)).toHaveText(["Placed by"]);
   await expect(link(page, "Open the ontology editor")).toHaveCount(0);
   await link(page, "customer").click();
-  await link(page, "Browse instances").click();
+  await link(page, "Instances").click();
   await button(page, "Go to the next page").click();
   await expect(column(page, "Instances", 1)).toHaveText(["26", "27", "28", "29", "30"]);
   await page.getByLabel("Find by name").fill("CAFÉ");
@@ -111,13 +124,13 @@ test("a restricted viewer follows links only to what they may see", async ({ pag
   await viewer.open(page, "/ontology?entity=customer");
   await expect(details(page)).toContainText("Display columnname");
   await expect(details(page)).not.toContainText("email");
-  for (const name of ["Add entity", "Add link", "Edit", "Trash"]) {
+  for (const name of ["Add entity", "Add link", "Edit", "Link to…"]) {
     await expect(button(page, name)).toBeDisabled();
   }
   await expect(graph(page).getByTitle("Drag to link")).toHaveCount(0);
   await expectAccessible(page);
 
-  await link(page, "Browse instances").click();
+  await link(page, "Instances").click();
   await expect(column(page, "Instances", 1)).toHaveText(["2"]);
   await expect(page.getByRole("main")).not.toContainText("email");
   await page.goto("/ontology/purchase/instance?key=10");

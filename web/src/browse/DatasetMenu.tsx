@@ -11,13 +11,14 @@ import { isStored, type Item } from "./items";
 import { MoveDialog } from "./MoveDialog";
 import { TOP } from "./PlacePicker";
 
+type Subject = Pick<Item, "name" | "collection_id" | "private" | "permissions"> & { kind: string };
 type Action = "move" | "trash";
 
 /** A metric has the place and the grants of its dataset. */
-const mayShare = ({ kind, permissions }: Item): boolean =>
+const mayShare = ({ kind, permissions }: Subject): boolean =>
   kind !== "metric" && permissions.includes("share");
 
-function Items(props: { dataset: Item; choose: (action: Action) => void }): ReactNode {
+function Items(props: { dataset: Subject; choose: (action: Action) => void }): ReactNode {
   const { dataset, choose } = props;
   const held = dataset.permissions;
   const link = (tab: string, label: string, icon: ReactNode): ReactNode => (
@@ -46,7 +47,7 @@ function Items(props: { dataset: Item; choose: (action: Action) => void }): Reac
 }
 
 interface DatasetMenuProps {
-  dataset: Item;
+  dataset: Subject;
   onTrashed?: () => unknown;
 }
 

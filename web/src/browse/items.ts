@@ -11,7 +11,8 @@ export type ModelItem = Item & Omit<Model, "kind">;
 export const isFiled = ({ kind }: Model): boolean => kind === "view" || kind === "metric";
 
 /** Whether it has data, and so versions, of its own. */
-export const isStored = ({ kind }: Item): boolean => kind !== "view" && kind !== "metric";
+export const isStored = ({ kind }: { kind: string }): boolean =>
+  !["view", "metric", "entity", "link"].includes(kind);
 
 /** For a view or a metric. */
 export function itemOf(model: Model): ModelItem {

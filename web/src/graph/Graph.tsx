@@ -9,7 +9,7 @@ import { type Arrow, type ArrowEdge, ArrowView, type Box, type BoxNode, BoxView 
 
 const NODE_TYPES = { box: BoxView };
 const EDGE_TYPES = { arrow: ArrowView };
-const FIT = { maxZoom: 1, padding: 0.08 };
+const FIT = { maxZoom: 1, padding: "7%" } as const;
 const HEAD = { type: MarkerType.ArrowClosed, width: 16, height: 16, color: "#868e96" };
 
 function Zoom(): ReactNode {

@@ -3,6 +3,7 @@ import { Button, CloseButton, Code, Group, NavLink, Stack, Text, Title } from "@
 import { type ReactNode, useEffect, useRef } from "react";
 import { Link } from "react-router";
 import type { Model } from "../api/models";
+import { DatasetMenu } from "../browse/DatasetMenu";
 import { LineageButton } from "../lineage/LineageButton";
 import { Aside, DatasetLink, NamedLink } from "../lists/cells";
 import { addressOf } from "../ui/addresses";
@@ -81,12 +82,12 @@ interface DetailsProps {
   model: Model;
   ontology: Ontology;
   onEdit: () => void;
-  onTrash: () => void;
+  onTrashed: () => void;
   /** The button that starts a link from an entity. */
   linking: ReactNode;
 }
 
-export function Details({ model, ontology, onEdit, onTrash, linking }: DetailsProps): ReactNode {
+export function Details({ model, ontology, onEdit, onTrashed, linking }: DetailsProps): ReactNode {
   const { name, kind, description, collection, permissions, entity, link } = model;
   // So that the keyboard goes on from here, and not through the rest of the graph.
   const heading = useRef<HTMLHeadingElement>(null);
@@ -98,19 +99,27 @@ export function Details({ model, ontology, onEdit, onTrash, linking }: DetailsPr
           <Title order={2} ref={heading} tabIndex={-1} className={classes.heading}>
             {titleOf(model)}
           </Title>
-          <CloseButton component={Link} to={EDITOR_ADDRESS} aria-label="Back to the list" />
+          <Group gap={2} wrap="nowrap">
+            <DatasetMenu dataset={model} onTrashed={onTrashed} />
+            <CloseButton
+              size={24}
+              component={Link}
+              to={EDITOR_ADDRESS}
+              aria-label="Back to the list"
+            />
+          </Group>
         </Group>
         <Aside>
           {kindLabel(kind)} <Code>{name}</Code> {collection && `in ${collection}`}
         </Aside>
       </div>
       {description && <Text size="sm">{description}</Text>}
-      {entity && (
-        <Button component={Link} to={instancesAddress(name)} variant="light">
-          Browse instances
-        </Button>
-      )}
       <div className={classes.actions}>
+        {entity && (
+          <Button component={Link} to={instancesAddress(name)} variant="light">
+            Instances
+          </Button>
+        )}
         <Permitted needs="write" held={permissions}>
           <Button variant="default" onClick={onEdit}>
             Edit
@@ -118,11 +127,6 @@ export function Details({ model, ontology, onEdit, onTrash, linking }: DetailsPr
         </Permitted>
         {entity && linking}
         <LineageButton name={name} />
-        <Permitted needs="remove" held={permissions}>
-          <Button variant="default" onClick={onTrash}>
-            Trash
-          </Button>
-        </Permitted>
       </div>
       {entity && <Facts facts={entityFacts(entity)} />}
       {link && <Facts facts={linkFacts(link)} />}

@@ -10,12 +10,12 @@ import { type Entity, entityNamed, type Ontology, titleOf, useOntology } from ".
 /** The way back: to the editor, and to an entity's instances if one is given. */
 export function Crumbs({ entity }: { entity?: Entity }): ReactNode {
   const crumb = (address: string, label: string): ReactNode => (
-    <Anchor component={Link} to={address} size="sm" c="dimmed">
+    <Anchor component={Link} to={address} size="xs">
       {label}
     </Anchor>
   );
   return (
-    <Breadcrumbs separatorMargin={6}>
+    <Breadcrumbs separatorMargin={6} fz="xs">
       {crumb(EDITOR_ADDRESS, "Ontology")}
       {entity && crumb(instancesAddress(entity.name), titleOf(entity))}
     </Breadcrumbs>

@@ -2,12 +2,8 @@ import { Alert, Button } from "@mantine/core";
 import { IconCube, IconPlus } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { useSearchParams } from "react-router";
-import { api } from "../api/client";
-import type { Model } from "../api/models";
 import { usePlaces } from "../browse/PlacePicker";
 import { useDialog } from "../lists/useDialog";
-import { ConfirmDialog } from "../ui/ConfirmDialog";
-import { notifyDone } from "../ui/notify";
 import { PageHeader } from "../ui/PageHeader";
 import { Locked } from "../ui/Permitted";
 import { Empty, Loaded } from "../ui/states";
@@ -43,22 +39,6 @@ function Editor({ ontology, isFetching }: { ontology: Ontology; isFetching: bool
       ) : (
         <LinkDialog {...forLink} existing={link} />
       ),
-    );
-  const trash = ({ name, kind }: Model): void =>
-    show(
-      <ConfirmDialog
-        title={`Move the ${kind} ${name} to the trash?`}
-        action="Move to the trash"
-        danger
-        onClose={close}
-        onSubmit={async () => {
-          await api.DELETE("/datasets/{name}", { params: { path: { name } } });
-          notifyDone(`${name} is in the trash.`);
-          setSearch({}, { replace: true });
-        }}
-      >
-        No dataset loses a row, and the {kind} can be brought back for 7 days.
-      </ConfirmDialog>,
     );
 
   return (
@@ -108,7 +88,7 @@ function Editor({ ontology, isFetching }: { ontology: Ontology; isFetching: bool
                 model={selected}
                 ontology={ontology}
                 onEdit={edit}
-                onTrash={() => trash(selected)}
+                onTrashed={() => setSearch({}, { replace: true })}
                 linking={
                   <Locked reason={refusal}>
                     <Button variant="default" onClick={() => addLink(selected.name)}>

@@ -13,4 +13,8 @@ export const routes: RouteObject[] = [
     path: "ontology/:entity/instance",
     lazy: { Component: async () => (await import("./InstancePage")).InstancePage },
   },
+  {
+    path: "ontology/:name/sharing",
+    lazy: { Component: async () => (await import("./SharingPage")).SharingPage },
+  },
 ];

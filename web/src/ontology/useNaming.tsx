@@ -47,7 +47,7 @@ export function useNaming({ existing, example, near }: NamingOptions): Naming {
             onChange={({ target }) => setAlias(target.value)}
           />
           {existing ? (
-            <TextInput label="Name in SQL" value={existing.name} disabled />
+            <TextInput label="Name in SQL" value={existing.name} variant="filled" readOnly />
           ) : (
             <NameInput label="Name in SQL" naming={naming} />
           )}

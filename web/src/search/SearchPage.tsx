@@ -1,4 +1,4 @@
-import { Anchor, Button, NavLink, Stack, Text, TextInput, Title } from "@mantine/core";
+import { Anchor, Button, Group, NavLink, Stack, Text, TextInput, Title } from "@mantine/core";
 import { IconSearch, IconSearchOff } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { Link, useSearchParams } from "react-router";
@@ -96,23 +96,23 @@ export function SearchPage(): ReactNode {
   const isNarrowed = FACETS.some((name) => search.has(name));
   return (
     <>
-      <PageHeader title="Search">
+      <PageHeader title="Search" />
+      <Group maw={960} mb="md" gap="xs">
+        <TextInput
+          type="search"
+          aria-label="Search for"
+          placeholder={SEARCHED}
+          leftSection={<IconSearch size={16} aria-hidden />}
+          flex={1}
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+        />
         {isNarrowed && (
           <Button variant="default" onClick={() => setSearch({ q: text })}>
             Clear filters
           </Button>
         )}
-      </PageHeader>
-      <TextInput
-        type="search"
-        aria-label="Search for"
-        placeholder={SEARCHED}
-        leftSection={<IconSearch size={16} aria-hidden />}
-        maw={960}
-        mb="md"
-        value={text}
-        onChange={({ target }) => setText(target.value)}
-      />
+      </Group>
       {text.trim() === "" ? (
         <Empty icon={IconSearch} title="Find anything that you may see">
           Datasets, views, metrics, entities and links. The start of a word will do, and a typo is

@@ -3,9 +3,12 @@ interface Named {
   kind: string;
 }
 
-/** A tab of a dataset's page or a view's. A code asset's first stands for overview and data. */
+/** A tab of the page of any kind but a metric. A code asset's first stands for overview and data. */
 export function datasetAddress({ name, kind }: Named, tab = "overview"): string {
   if (kind === "view") return tab === "overview" ? `/views/${name}` : `/views/${name}/${tab}`;
+  if (kind === "entity" || kind === "link") {
+    return tab === "overview" ? `/ontology?${kind}=${name}` : `/ontology/${name}/${tab}`;
+  }
   if (kind !== "code") return `/datasets/${name}/${tab}`;
   return tab === "overview" || tab === "data" ? `/code/${name}` : `/code/${name}/${tab}`;
 }
@@ -18,7 +21,6 @@ export function collectionAddress(id?: string): string {
 /** The page of anything that has a name. Entities and links open in the ontology's editor. */
 export function addressOf({ name, kind }: Named): string {
   if (kind === "metric") return `/metrics/${name}`;
-  if (kind === "entity" || kind === "link") return `/ontology?${kind}=${name}`;
   return datasetAddress({ name, kind });
 }
 
