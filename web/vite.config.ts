@@ -34,5 +34,7 @@ export default defineConfig({
     chunkSizeWarningLimit: 1000,
     // The content security policy lets nothing but a picture come from a data: address.
     assetsInlineLimit: 0,
+    // The graph library brings a directive for the React compiler, which the app does not use.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
   },
 });

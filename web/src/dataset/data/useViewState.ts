@@ -47,8 +47,9 @@ function written(state: ViewState, before: URLSearchParams): URLSearchParams {
 
 /** A dataset's Data tab, with only the rows that pass. */
 export function filteredAddress(name: string, filters: Filter[], asUser?: string): string {
-  const state = { ...read(new URLSearchParams()), filters, asUser };
-  return `${datasetAddress({ name, kind: "delta" }, "data")}?${written(state)}`;
+  const blank = new URLSearchParams();
+  const search = written({ ...read(blank), filters, asUser }, blank);
+  return `${datasetAddress({ name, kind: "delta" }, "data")}?${search}`;
 }
 
 /** A change that names no page goes back to the first. */
