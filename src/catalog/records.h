@@ -79,13 +79,13 @@ std::string UpdateSql(std::string_view table, const Names& columns);
 template <class Record>
 std::vector<Record> Select(Catalog& catalog, std::string_view rest,
                            const std::vector<Value>& parameters = {}) {
-  using namespace records_detail;
   std::vector<Record> records;
-  for (const Row& row :
-       catalog.Run(SelectSql(Record::kTable, ColumnsOf<Record>(), rest), parameters)) {
+  for (const Row& row : catalog.Run(
+           records_detail::SelectSql(Record::kTable, records_detail::ColumnsOf<Record>(), rest),
+           parameters)) {
     size_t column = 0;
     records.emplace_back().Fields(
-        [&](auto& member, const FieldInfo&) { Read(row, column++, member); });
+        [&](auto& member, const FieldInfo&) { records_detail::Read(row, column++, member); });
   }
   return records;
 }
@@ -100,14 +100,14 @@ std::optional<Record> SelectOne(Catalog& catalog, std::string_view rest,
 
 template <class Record>
 void Insert(Catalog& catalog, const Record& record) {
-  using namespace records_detail;
-  catalog.Run(InsertSql(Record::kTable, ColumnsOf<Record>()), ValuesOf(record));
+  catalog.Run(records_detail::InsertSql(Record::kTable, records_detail::ColumnsOf<Record>()),
+              records_detail::ValuesOf(record));
 }
 
 template <class Record>
 void Update(Catalog& catalog, const Record& record) {
-  using namespace records_detail;
-  catalog.Run(UpdateSql(Record::kTable, ColumnsOf<Record>()), ValuesOf(record));
+  catalog.Run(records_detail::UpdateSql(Record::kTable, records_detail::ColumnsOf<Record>()),
+              records_detail::ValuesOf(record));
 }
 
 }  // namespace varve::catalog
