@@ -23,11 +23,11 @@ engine::Binding Side(const RowFiles& files, const Structure& structure,
 std::string MeasuringQuery(const Columns& from, const Columns& to) {
   std::vector<std::string> blanks;
   std::vector<std::string> values;
-  for (size_t i = 0; i < from.size(); ++i) {
-    const std::string& value = values.emplace_back("source." + engine::QuoteName(from[i].name));
+  for (const Column& column : from) {
+    const std::string& value = values.emplace_back("source." + engine::QuoteName(column.name));
 
-    blanks.push_back(from[i].type == Type::kText ? fmt::format("coalesce(trim({}), '') = ''", value)
-                                                 : value + " IS NULL");
+    blanks.push_back(column.type == Type::kText ? fmt::format("coalesce(trim({}), '') = ''", value)
+                                                : value + " IS NULL");
   }
   return fmt::format(
       "WITH unmatched AS (SELECT concat_ws(', ', {0}) AS value FROM source "
