@@ -9,6 +9,7 @@ dependencies:
   - pip
   - pip:
       - aiohttp==3.14.5
+      - authlib==1.9.12  # oidc-provider-mock fails under 1.10.
       - cryptography==51.0.1
       - datasette==0.65.7
       - deltalake==1.7.0

@@ -32,6 +32,7 @@ std::string LinkSql(catalog::Catalog& catalog, const Link& link) {
   const Entity from = EntityNamed(catalog, link.from);
   const Entity to = EntityNamed(catalog, link.to);
   std::vector<std::string> keys;
+  keys.reserve(from.key.size() + to.key.size());
   for (const std::string& name : from.key)
     keys.push_back(fmt::format("a.{} AS {}", QuoteName(name), QuoteName("from." + name)));
   for (const std::string& name : to.key)
@@ -80,6 +81,7 @@ Entity EntityNamed(catalog::Catalog& catalog, const std::string& name) {
 
 std::string SqlOf(const std::string& name, const Metric& metric, const Breakdown& breakdown) {
   std::vector<std::string> selected;
+  selected.reserve(breakdown.by.size() + 2);
   for (const std::string& column : breakdown.by) selected.push_back(QuoteName(column));
   if (const std::optional<Grain> grain = breakdown.grain) {
     const std::string& time = breakdown.time.empty() ? metric.time : breakdown.time;

@@ -116,6 +116,7 @@ std::vector<std::string> DatasetsRead(const Description& description, const Cont
           ? context.resolvers.Bind(asking, engine::Select(statement.sql), statement.scope)
           : context.resolvers.Bind(asking, engine::Edit(statement.sql).tables(), statement.scope);
   std::vector<std::string> names;
+  names.reserve(bound.reads.size());
   for (const auto& [name, read] : bound.reads) names.push_back(read.entry.name.ToString());
   return names;
 }

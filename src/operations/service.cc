@@ -20,7 +20,7 @@ namespace {
 constexpr std::chrono::milliseconds kTendingStep{500};
 constexpr std::chrono::minutes kExpiryStep{1};
 
-const std::filesystem::path& RequireFolder(const std::filesystem::path& folder) {
+std::filesystem::path RequireFolder(std::filesystem::path folder) {
   if (!std::filesystem::exists(folder) || std::filesystem::is_directory(folder)) return folder;
   throw Refusal("bad_path", fmt::format("The workspace {} is a file.", folder.string()),
                 "Give -w a folder. It is made if it does not exist.");

@@ -45,7 +45,7 @@ size_t Weight(const Json& json) {
   size_t bytes = sizeof(Json) + json.text().size();
   for (const Json& item : json.items()) bytes += Weight(item);
   for (const auto& [name, value] : json.members())
-    bytes += sizeof(name) + name.size() + Weight(value);
+    bytes += sizeof(Json::Member) - sizeof(Json) + name.size() + Weight(value);
   return bytes;
 }
 

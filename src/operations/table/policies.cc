@@ -97,6 +97,7 @@ Policies Reveal(const Context& context, const RevealRequest& request) {
   const datasets::Dataset dataset = OpenStructured(context.workspace(), request.policy.name);
   const Columns& columns = dataset.structure().columns;
   std::vector<std::string> names;
+  names.reserve(request.columns.size());
   for (const std::string& label : request.columns)
     names.push_back(columns[RequireColumn(columns, label, "COLUMNS")].name);
   if (!access::RevealColumns(context.catalog(), dataset.entry.id,

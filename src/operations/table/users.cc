@@ -98,7 +98,7 @@ Account Add(const Context& context, const AddRequest& request) {
     access::AddUser(context.catalog(), user);
     if (request.role)
       GrantAs(context.catalog(), context.asker(), HeldIn(context.asker(), ""), user.id, "",
-              *request.role);
+              request.role);
   });
   return Invited(context, user);
 }
