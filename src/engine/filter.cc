@@ -84,10 +84,14 @@ void CheckCondition(std::string_view condition) { ParseFilter(condition); }
 void CheckFilter(std::string_view condition, const Columns& columns, Runner& runner) {
   const Parameters parameters =
       ParseFilter(condition).ParametersFrom({{"groups", Json::Array({"1"})}}, "1");
-  const Select select(
-      fmt::format("{0}{1}\nFROM \"#\" WHERE TRY(({1}\n)::BOOLEAN)", kBeforeValue, condition));
-  const Type type =
-      runner.Run(select, {{"#", {.columns = columns}}}, parameters, {})->columns()[0].type;
+  const auto type_of = [&](const std::string& sql) {
+    return runner.Run(Select(sql), {{"#", {.columns = columns}}}, parameters, {})
+        ->columns()[0]
+        .type;
+  };
+  // As a value, faults are placed in its own text. As a condition, aggregates are refused.
+  const Type type = type_of(fmt::format("{}{}\nFROM \"#\"", kBeforeValue, condition));
+  type_of(fmt::format("FROM \"#\" WHERE TRY(({}\n)::BOOLEAN)", condition));
   if (type.kind() != Type::kBool) {
     throw Refusal("bad_sql",
                   fmt::format("The filter gives {}, not true or false.", type.ToString()),
