@@ -34,10 +34,7 @@ bool MayReadDefinition(const Session& session, const Content& content) {
   });
 }
 
-// `all` is the dataset's proposals, in which the one before this is looked for.
-Proposal Present(const Session& session, const StoredProposal& stored, const Dataset& dataset,
-                 const std::vector<StoredProposal>& all) {
-  Content content = ContentOf(stored);
+Content SeenContent(const Session& session, const Dataset& dataset, Content content) {
   std::erase_if(content.relationships, [&](const RelationshipReport& report) {
     return !MayReport(session, dataset, report.relationship.to);
   });
@@ -49,6 +46,21 @@ Proposal Present(const Session& session, const StoredProposal& stored, const Dat
   if (!MayReadDefinition(session, content)) {
     content.words = {{"Its definition draws on data that you do not read whole."}};
   }
+  content.structure = std::move(structure);
+  return content;
+}
+
+// `all` is the dataset's proposals, in which the one before this is looked for.
+Proposal Present(const Session& session, const StoredProposal& stored, const Dataset& dataset,
+                 const std::vector<StoredProposal>& all) {
+  Content content;
+  // A decided one may have just landed, so a catalog that fails now only leaves the answer bare.
+  const auto read = [&] { content = SeenContent(session, dataset, ContentOf(stored)); };
+  if (stored.state == ProposalState::kWaiting) {
+    read();
+  } else {
+    AfterLanding(read);
+  }
   Proposal proposal{.dataset = dataset.name(),
                     .kind = std::string(NounFor(dataset.entry)),
                     .number = stored.number,
@@ -56,7 +68,7 @@ Proposal Present(const Session& session, const StoredProposal& stored, const Dat
                     .author = stored.author,
                     .proposed_at = stored.proposed_at,
                     .words = std::move(content.words),
-                    .structure = std::move(structure),
+                    .structure = std::move(content.structure),
                     .relationships = std::move(content.relationships),
                     .decided_by = stored.decided_by,
                     .reason = stored.reason,
@@ -303,7 +315,7 @@ Proposal Approve(const Session& session, const std::string& name, std::optional<
     stored.state = ProposalState::kApproved;
     stored.decided_by = session.principal.name;
     Proposal proposal = Present(session, stored, done->dataset, all);
-    proposal.structure = WithoutUnseenTargets(session, structure);
+    AfterLanding([&] { proposal.structure = WithoutUnseenTargets(session, structure); });
     proposal.relationships = std::move(done->relationships);
     return proposal;
   });
