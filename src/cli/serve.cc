@@ -21,8 +21,10 @@ void Announce(const std::filesystem::path& folder, const http::Serving& serving,
   }
   std::string text = fmt::format("Serving {} at {}\n", Printable(folder.string()), serving.url);
   if (serving.setup_link) {
-    text += fmt::format("It has no owner yet. This sets one up, once:\n  varve login {}\n",
-                        *serving.setup_link);
+    text += fmt::format(
+        "It has no owner yet. To set one up, open this link in a browser, or run the command:\n  "
+        "varve login {}\n",
+        *serving.setup_link);
   }
   PrintOut(text);
 }
