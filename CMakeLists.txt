@@ -70,6 +70,7 @@ function(varve_layer name)
 endfunction()
 
 varve_layer(base arrow fmt icui18n icuuc simdutf xxhash pthread)
+varve_layer(net varve_base curl)
 varve_layer(storage varve_base)
 varve_layer(catalog varve_base sqlite3)
 varve_layer(delta varve_storage parquet roaring z)
@@ -81,8 +82,9 @@ varve_layer(jobs varve_access varve_formats varve_storage)
 varve_layer(datasets varve_query varve_jobs varve_delta)
 varve_layer(models varve_datasets)
 varve_layer(operations varve_models)
-varve_layer(http varve_operations crypto curl prometheus-cpp-core sodium ssl z)
+varve_layer(http varve_operations varve_net crypto prometheus-cpp-core sodium ssl z)
 varve_layer(cli varve_http)
+target_compile_definitions(varve_net PRIVATE VARVE_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(varve_http PUBLIC VARVE_VERSION="${PROJECT_VERSION}")
 
 # The Makefile builds the web app, beside this build's folder.
@@ -90,7 +92,7 @@ set_source_files_properties(src/http/web_bundle.cc PROPERTIES SKIP_PRECOMPILE_HE
                             OBJECT_DEPENDS "${CMAKE_BINARY_DIR}/../web/app.bundle")
 
 # No row passes through these, so their time to compile matters more than their speed.
-foreach(layer access catalog cli http jobs models operations)
+foreach(layer access catalog cli http jobs models net operations)
   target_compile_options(varve_${layer} PRIVATE -O1)
   set_property(TARGET varve_${layer} PROPERTY PRECOMPILE_HEADERS_REUSE_FROM precompiled_for_glue)
 endforeach()

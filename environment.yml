@@ -38,6 +38,12 @@ dependencies:
   - openssl=3
   - prometheus-cpp=1.3
   - tomlplusplus=3.3
+  # Sources. The AWS SDK, at the version that Arrow needs, finds credentials.
+  - aws-sdk-cpp
+  - libpq=18
+  - librdkafka=2.14
+  - mariadb-connector-c=3.4
+  - unixodbc=2.3
   # Catalog, command line and tests
   - libsqlite=3.54
   - cli11=2.7

@@ -18,10 +18,11 @@ LAYERS = [
     {"operations"},
     {"sync", "lake", "models", "assist"},
     {"datasets"},
-    {"query", "jobs"},
+    {"query", "jobs", "connectors"},
     {"access"},
     {"formats", "delta", "engine", "catalog"},
     {"storage"},
+    {"net"},
     {"base"},
 ]
 DEPTHS = {folder: depth for depth, row in enumerate(LAYERS) for folder in row}
@@ -31,7 +32,7 @@ HOMES = {
     "duckdb": ["engine/*"],
     "CLI/": ["cli/arguments.cc"],
     "httplib": ["http/wire/listener.cc"],
-    "curl/": ["http/client/fetch.cc"],
+    "curl/": ["net/fetch.cc"],
     "jwt-cpp/": ["http/sign_in/id_token.cc"],
     "toml++/": ["http/settings.cc"],
     "prometheus/": ["http/metrics.cc"],

@@ -21,10 +21,12 @@ enum class Permission {
   kRestrict,
   kAdminister,  // Counts only on the workspace.
   kOwn,         // Tells an owner from an admin: nobody grants what they do not hold.
+  kConnect,
+  kCurate,
 };
 constexpr auto Spellings(Permission) {
   return Spelled("read", "write", "create", "propose", "approve", "maintain", "remove", "describe",
-                 "share", "restrict", "administer", "own");
+                 "share", "restrict", "administer", "own", "connect", "curate");
 }
 
 class Permissions {

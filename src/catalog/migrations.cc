@@ -244,6 +244,81 @@ constexpr auto kSteps = Spelled(R"sql(
   CREATE INDEX words_of ON search_words (id);
 
   CREATE TABLE search_variants (variant TEXT NOT NULL, word TEXT NOT NULL, PRIMARY KEY (variant, word))
+)sql",
+                                R"sql(
+  CREATE TABLE connections (
+    id TEXT PRIMARY KEY,
+    name TEXT UNIQUE,
+    holder_id TEXT REFERENCES names ON DELETE CASCADE,
+    protocol TEXT NOT NULL,
+    url TEXT NOT NULL,
+    sealed_secrets TEXT NOT NULL,
+    description TEXT NOT NULL,
+    collection_id TEXT NOT NULL,
+    author TEXT NOT NULL,
+    author_id TEXT NOT NULL,
+    created_at BIGINT NOT NULL
+  );
+  CREATE INDEX held_connections ON connections (holder_id);
+
+  CREATE TABLE feeds (
+    id TEXT PRIMARY KEY REFERENCES names ON DELETE CASCADE,
+    connection_id TEXT NOT NULL,
+    spec TEXT NOT NULL,
+    author TEXT NOT NULL,
+    author_id TEXT NOT NULL,
+    revision BIGINT NOT NULL,
+    epoch TEXT NOT NULL,
+    paused BIGINT NOT NULL,
+    live BIGINT NOT NULL,
+    mirrors BIGINT NOT NULL,
+    next_run_at BIGINT,
+    ran_at BIGINT,
+    confirmed_at BIGINT,
+    lag BIGINT,
+    failures BIGINT NOT NULL,
+    error TEXT
+  );
+  CREATE INDEX due_feeds ON feeds (next_run_at);
+
+  CREATE TABLE slots (
+    name TEXT PRIMARY KEY,
+    dataset_id TEXT NOT NULL,
+    epoch TEXT NOT NULL,
+    connection TEXT NOT NULL
+  );
+
+  CREATE TABLE dead_letters (
+    id TEXT PRIMARY KEY,
+    dataset_id TEXT NOT NULL REFERENCES names ON DELETE CASCADE,
+    number BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    place TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    record TEXT NOT NULL,
+    is_base64 BIGINT NOT NULL,
+    removes BIGINT NOT NULL,
+    step BIGINT NOT NULL,
+    ends_at_step BIGINT
+  );
+  CREATE INDEX letters_in_order ON dead_letters (dataset_id, number);
+  CREATE INDEX letters_by_subject ON dead_letters (dataset_id, subject);
+  CREATE INDEX letters_by_step ON dead_letters (dataset_id, step);
+  CREATE INDEX ending_letters ON dead_letters (dataset_id, ends_at_step);
+
+  CREATE TABLE webhooks (
+    id TEXT PRIMARY KEY,
+    dataset_id TEXT NOT NULL REFERENCES names ON DELETE CASCADE,
+    connection_id TEXT NOT NULL,
+    events TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    told TEXT NOT NULL,
+    delivered_at BIGINT,
+    retry_at BIGINT,
+    failures BIGINT NOT NULL,
+    error TEXT NOT NULL
+  )
 )sql");
 
 int64_t StepsApplied(Database& database) {

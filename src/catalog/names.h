@@ -11,13 +11,13 @@
 
 namespace varve::catalog {
 
-enum class Kind { kDataset, kView, kMetric, kEntity, kLink };
-constexpr auto Spellings(Kind) { return Spelled("dataset", "view", "metric", "entity", "link"); }
+enum class Kind { kDataset, kView, kMetric, kEntity, kLink, kSource, kVirtualFolder, kLinked, kDataObject };
+constexpr auto Spellings(Kind) { return Spelled("dataset", "view", "metric", "entity", "link", "source", "virtual_folder", "linked", "data_object"); }
 
-// What a dataset holds: rows, any files, one file of SQL or Python, or a query's answer. It never
-// changes.
-enum class DatasetKind { kDelta, kObject, kCode, kDerived };
-constexpr auto Spellings(DatasetKind) { return Spelled("delta", "object", "code", "derived"); }
+// What a dataset holds: rows, any files, one file of SQL or Python, a query's answer, or rows from
+// a topic or an API. It never changes.
+enum class DatasetKind { kDelta, kObject, kCode, kDerived, kKafka, kRest };
+constexpr auto Spellings(DatasetKind) { return Spelled("delta", "object", "code", "derived", "kafka", "rest"); }
 
 // Only what is live or trashed holds its name. Several may be creating one name at once, each
 // under an id of its own, and the first to become live wins.
@@ -44,7 +44,10 @@ struct Entry {
   bool IsDerived() const { return dataset_kind == DatasetKind::kDerived; }
 
   // Whether it is built on others, and so has a definition.
-  bool IsDefined() const { return kind != Kind::kDataset || IsDerived(); }
+  bool IsDefined() const { return (kind != Kind::kDataset && !StaysInPlace()) || IsDerived(); }
+
+  // Whether it stands for data that varve catalogs and does not hold.
+  bool StaysInPlace() const { return kind >= Kind::kSource; }
 };
 
 // "view", or "derived dataset".

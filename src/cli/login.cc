@@ -86,7 +86,7 @@ void Login(const Invocation& invocation, Operations table) {
   const std::string address = AddressOf(invocation);
   const size_t link = address.find(kWelcome);
   http::ServerAccess server = AccessTo(address.substr(0, link), invocation);
-  if (!http::IsPrivateChannel(server.url)) {
+  if (!net::IsPrivateChannel(server.url)) {
     PrintErr("Warning: this address has no TLS, so others on the network can read what is sent.\n");
   }
   server.key.clear();

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "cli/places.h"
-#include "http/wire/address.h"
+#include "net/address.h"
 
 namespace varve::cli {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::optional<fs::path> FileFor(const std::string& url) {
-  const fs::path below = fs::path("varve") / (http::PercentEncoded(url) + ".json");
+  const fs::path below = fs::path("varve") / (net::PercentEncoded(url) + ".json");
   if (const auto config = Variable("XDG_CONFIG_HOME")) return *config / below;
   if (const auto home = Variable("HOME")) return *home / (".config" / below);
   return std::nullopt;

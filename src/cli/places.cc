@@ -35,7 +35,7 @@ std::optional<std::string> NamedServer(const Invocation& invocation) {
 }
 
 http::ServerAccess AccessTo(const std::string& server, const Invocation& invocation) {
-  const std::optional<http::Url> url = http::Url::Parse(server);
+  const std::optional<net::Url> url = net::Url::Parse(server);
   if (!url || !url->rest.empty()) {
     throw UsageError(
         fmt::format("\"{}\" is not a server's address.", Shorten(server)),

@@ -8,6 +8,8 @@
 #include "base/error.h"
 #include "datasets/history/catch_up.h"
 #include "delta/log.h"
+#include "access/rights.h"
+#include "catalog/feeds.h"
 
 namespace varve::datasets {
 namespace {
@@ -108,6 +110,26 @@ query::Reading ReadingOf(const Standing& standing, Instant now) {
   if (standing.refresh) {
     const bool late = 2 * *reading.age_seconds > 3 * PeriodSeconds(*standing.refresh);
     reading.freshness = late ? query::Freshness::kOutOfDate : query::Freshness::kUpToDate;
+  }
+  return reading;
+}
+
+query::Reading LatestReading(const Session& session, const catalog::Entry& entry,
+                             const Standing& standing) {
+  const Instant now = session.workspace.clock();
+  const std::optional<catalog::Feed> feed = catalog::FindFeed(session.workspace.catalog, entry.id);
+  if (!feed) return ReadingOf(standing, now);
+  Standing confirmed = standing;
+  confirmed.as_of = std::max(standing.as_of, feed->confirmed_at);
+  query::Reading reading = ReadingOf(confirmed, now);
+  reading.live = feed->live && !feed->paused;
+  if (feed->error) {
+    // The reason may name the source, or quote its rows.
+    const bool writes = access::HeldOn(session.principal, entry).Has(access::Permission::kWrite);
+    reading.failure = writes ? feed->error->message : "Its last sync failed.";
+  }
+  if (feed->confirmed_at && (!standing.refresh || reading.live) && !feed->paused) {
+    reading.freshness = feed->error ? query::Freshness::kOutOfDate : query::Freshness::kUpToDate;
   }
   return reading;
 }

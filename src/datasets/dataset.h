@@ -52,4 +52,8 @@ Dataset OpenAt(Workspace& workspace, const catalog::Entry& entry, LogVersion log
 // Its version and age. Data is out of date when it is over one and a half refresh periods old.
 query::Reading ReadingOf(const Standing& standing, Instant now);
 
+// The same of a dataset's latest state, which is as fresh as its last good sync if it has a feed.
+query::Reading LatestReading(const Session& session, const catalog::Entry& entry,
+                             const Standing& standing);
+
 }  // namespace varve::datasets

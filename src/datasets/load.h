@@ -24,6 +24,7 @@ struct LoadRequest {
   WriteOptions writing;
   formats::ReadOptions reading;
   std::vector<InputVersion> inputs;  // If the file is a query's answer, what that read.
+ bool is_stream = false; // Then a batch whose records have none of the columns is no mistake.
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The dataset; it is created if need be.", kPositional | kNeeded});
@@ -52,5 +53,9 @@ struct LoadRequest {
 // with `approval_needed`; or in a job, once its rows have passed, it makes a proposal and is
 // refused with `awaiting_approval`, whose `id` is the proposal's number.
 Outcome Load(const Session& session, const LoadRequest& request);
+
+// The same for a sync or a stream, which brings its own inputs.
+Outcome Load(const Session& session, const LoadRequest& request, std::vector<formats::Input> inputs,
+             const Feeding& feeding);
 
 }  // namespace varve::datasets

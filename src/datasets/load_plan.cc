@@ -219,8 +219,8 @@ class Planner {
       for (const Column& column : findings_.unknown) AddColumn(column);
       return Note(fmt::format("New columns: {}.", ListSome(NamesOf(findings_.unknown))));
     }
-    RefuseUnrelatedFiles();
-    needs_extra_ = true;
+    if (!request_.is_stream) RefuseUnrelatedFiles();
+ needs_extra_ = true;
     Note(fmt::format("Fields with no column were {}: {}. --add-columns makes them columns.",
                      structure_.keep_extra ? "kept in _extra" : "left out, as the structure says",
                      ListSome(Headers(findings_.unknown))));

@@ -11,6 +11,7 @@
 #include "formats/input.h"
 #include "query/resolvers.h"
 #include "storage/storage.h"
+#include "connectors/setting.h"
 
 namespace varve::datasets {
 
@@ -33,6 +34,9 @@ struct Workspace {
   std::function<std::vector<Breakage>(const Session&, const catalog::Entry&,
                                       const std::optional<query::Supposition>&)>
       find_breakage;
+  std::function<void(const Session&, const catalog::Entry&)> sync_if_live;
+
+  std::vector<std::string> source_roots;  // The folders that connections made on a server may read.
 };
 
 // Told, one call at a time, how far a long write has come: in bytes of its input, and in rows.
@@ -56,6 +60,10 @@ struct Session {
   std::string job_id;
 
   query::Asking Asking() const { return {principal, runner, watch}; }
+
+  connectors::Setting Connecting() const {
+ return {workspace.catalog, workspace.storage, workspace.source_roots, watch.abandoned};
+}
 };
 
 }  // namespace varve::datasets

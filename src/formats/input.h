@@ -13,11 +13,18 @@
 
 namespace varve::formats {
 
+class Source;
+struct SourceContext;
+
 struct Input {
   std::string name;  // As messages and history show it.
   std::filesystem::path path;
   uint64_t size = 0;
   std::shared_ptr<const ScratchFolder> spool;  // Holds the file, if it is a copy of a stream.
+  std::string stamp;  // Differs once the file has changed where it came from. May be empty.
+
+  // In place of a path, for rows that lie in no file.
+  std::function<std::unique_ptr<Source>(const SourceContext&)> open;
 };
 
 // A folder gives the data files below it and a glob its matches, sorted by name. Standard input

@@ -151,7 +151,8 @@ Format FindFormat(const Input& input, const std::string& head) {
 }  // namespace
 
 std::unique_ptr<Source> OpenSource(const Input& input, const SourceContext& context) {
-  const std::string head = ReadSome(*OpenBytes(input), kHeadBytes);
+  if (input.open) return input.open(context);
+const std::string head = ReadSome(*OpenBytes(input), kHeadBytes);
   if (head.empty()) {
     throw Refusal("empty_file", fmt::format("{} is empty.", input.name),
                   "Check that it was saved or downloaded in full.");

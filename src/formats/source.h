@@ -12,6 +12,7 @@
 #include "formats/block.h"
 #include "formats/input.h"
 #include "formats/read_options.h"
+#include <optional>
 
 namespace varve::formats {
 
@@ -76,6 +77,10 @@ class Source {
   // How the file is read, keyed like the flags, and sentences on what a person might not expect.
   virtual Json detected() const = 0;
   virtual std::vector<std::string> notes() const = 0;
+
+  // For a source that costs much to open, and whose fields all have types: a block of them with
+  // no records. It is then opened only to be read.
+  virtual std::optional<RawBlock> Declared() const { return std::nullopt; }
 
   // From the first record. May be called again. The source must outlive the stream and its tasks.
   virtual RawStream Open() const = 0;

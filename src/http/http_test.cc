@@ -2,8 +2,8 @@
 
 #include "base/binding.h"
 #include "http/api/route.h"
-#include "http/wire/address.h"
-#include "http/wire/networks.h"
+#include "net/address.h"
+#include "net/networks.h"
 #include "http/wire/statuses.h"
 
 namespace varve::http {
@@ -34,7 +34,7 @@ TEST(Route, GivesBackWhatTheClientPutIn) {
   for (const char* text : {"GET /things/{name}", "POST /things/{name}/parts/{count}"}) {
     const operations::Operation operation = OperationAt(text);
     const Route route(operation);
-    const Target target = Target::Parse(route.TargetFor(ToJson(sample)));
+    const net::Target target = net::Target::Parse(route.TargetFor(ToJson(sample)));
     ASSERT_TRUE(route.Fits(target));
     const Json body = route.TakesJson() ? route.BodyFor(ToJson(sample)) : Json::Object();
     EXPECT_EQ(ToJson(FromJson<Sample>(route.RequestOf(target, body), "It")), ToJson(sample));
@@ -49,22 +49,22 @@ TEST(Route, APlainWordComesBeforeAField) {
 }
 
 TEST(Url, IsWrittenAsABrowserWould) {
-  EXPECT_EQ(Url::Parse("https://Data.Example:443/")->Origin(), "https://data.example");
-  EXPECT_EQ(Url::Parse("http://[::1]:8740")->Origin(), "http://[::1]:8740");
-  EXPECT_EQ(Url::Parse("http://a/b?c")->rest, "/b?c");
+  EXPECT_EQ(net::Url::Parse("https://Data.Example:443/")->Origin(), "https://data.example");
+  EXPECT_EQ(net::Url::Parse("http://[::1]:8740")->Origin(), "http://[::1]:8740");
+  EXPECT_EQ(net::Url::Parse("http://a/b?c")->rest, "/b?c");
   for (const char* text : {"a", "ftp://a", "http://", "http://a:", "http://a:0", "http://a:65536",
                            "http://a@b", "http://a:1@b", "http://::1", "http://a b"}) {
-    EXPECT_FALSE(Url::Parse(text)) << text;
+    EXPECT_FALSE(net::Url::Parse(text)) << text;
   }
 }
 
 TEST(Networks, HoldTheirAddresses) {
-  EXPECT_TRUE(IsInNetwork("172.31.0.9", "172.16.0.0/12"));
-  EXPECT_FALSE(IsInNetwork("172.32.0.9", "172.16.0.0/12"));
-  EXPECT_TRUE(IsInNetwork("fd00::7", "fc00::/7"));
-  EXPECT_FALSE(IsInNetwork("::1", "0.0.0.0/0"));
+  EXPECT_TRUE(net::IsInNetwork("172.31.0.9", "172.16.0.0/12"));
+  EXPECT_FALSE(net::IsInNetwork("172.32.0.9", "172.16.0.0/12"));
+  EXPECT_TRUE(net::IsInNetwork("fd00::7", "fc00::/7"));
+  EXPECT_FALSE(net::IsInNetwork("::1", "0.0.0.0/0"));
   for (const char* text : {"", "a", "1", "1.2.3", "1.2.3.4/", "1.2.3.4/33", "::/129"}) {
-    EXPECT_FALSE(IsNetwork(text)) << text;
+    EXPECT_FALSE(net::IsNetwork(text)) << text;
   }
 }
 

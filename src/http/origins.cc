@@ -7,19 +7,19 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "http/wire/networks.h"
+#include "net/networks.h"
 
 namespace varve::http {
 
 void CheckOrigin(const Settings& settings, const Request& request) {
   const std::string_view host = request.Header("Host");
-  const std::optional<Url> called = Url::Parse(fmt::format("http://{}", host));
+  const std::optional<net::Url> called = net::Url::Parse(fmt::format("http://{}", host));
   const std::string& public_url = settings.workspace.public_url;
   const auto is_listed = [&](const std::string& name) {
     return EqualIgnoringCase(name, called->host);
   };
-  if (!called || !(called->IsLoopback() || called->host == PlainAddress(request.own_address) ||
-                   called->host == Url::Parse(public_url)->host ||
+  if (!called || !(called->IsLoopback() || called->host == net::PlainAddress(request.own_address) ||
+                   called->host == net::Url::Parse(public_url)->host ||
                    std::ranges::any_of(settings.allowed_hosts, is_listed))) {
     throw Refusal("unknown_host", fmt::format("This server is not called {}.", Shorten(host)),
                   "Its operator can add the name to allowed_hosts, or make it the public_url.");
@@ -33,17 +33,17 @@ void CheckOrigin(const Settings& settings, const Request& request) {
 }
 
 std::string CallerAddress(const Settings& settings, const Request& request) {
-  std::string address = PlainAddress(request.peer_address);
+  std::string address = net::PlainAddress(request.peer_address);
   if (settings.trusted_proxies.empty()) return address;
   // A client may have sent a header of its own, before the one that the proxy added.
   std::vector<std::string> hops;
   for (const auto& [name, value] : request.headers) {
     if (!EqualIgnoringCase(name, "X-Forwarded-For")) continue;
-    for (const std::string& hop : Split(value, ',')) hops.push_back(PlainAddress(Trim(hop)));
+    for (const std::string& hop : Split(value, ',')) hops.push_back(net::PlainAddress(Trim(hop)));
   }
-  const auto holds = [&](const std::string& network) { return IsInNetwork(address, network); };
+  const auto holds = [&](const std::string& network) { return net::IsInNetwork(address, network); };
   for (const std::string& hop : std::views::reverse(hops)) {
-    if (!IsAddress(hop) || std::ranges::none_of(settings.trusted_proxies, holds)) break;
+    if (!net::IsAddress(hop) || std::ranges::none_of(settings.trusted_proxies, holds)) break;
     address = hop;
   }
   return address;

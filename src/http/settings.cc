@@ -13,8 +13,8 @@
 #include "base/text.h"
 #include "http/field_text.h"
 #include "http/web_app.h"
-#include "http/wire/address.h"
-#include "http/wire/networks.h"
+#include "net/address.h"
+#include "net/networks.h"
 
 namespace varve::http {
 namespace {
@@ -115,8 +115,8 @@ void CheckRanges(const Json& values) {
 }
 
 bool IsHost(const std::string& name) {
-  const std::optional<Url> url = Url::Parse("http://" + name);
-  return IsAddress(name) || (url && url->host == Lower(name));
+  const std::optional<net::Url> url = net::Url::Parse("http://" + name);
+  return net::IsAddress(name) || (url && url->host == Lower(name));
 }
 
 void Check(const Settings& settings) {
@@ -126,9 +126,9 @@ void Check(const Settings& settings) {
           "given together with tls_certificate");
   Require(std::ranges::all_of(settings.allowed_hosts, IsHost), "allowed_hosts",
           "a list of names, with no scheme or port");
-  Require(std::ranges::all_of(settings.trusted_proxies, IsNetwork), "trusted_proxies",
+  Require(std::ranges::all_of(settings.trusted_proxies, net::IsNetwork), "trusted_proxies",
           "a list of addresses, or of networks such as 10.0.0.0/8");
-  const std::optional<Url> url = Url::Parse(settings.workspace.public_url);
+  const std::optional<net::Url> url = net::Url::Parse(settings.workspace.public_url);
   Require(settings.workspace.public_url.empty() || (url && url->rest.empty()), "public_url",
           "an address such as https://data.example.org, with no path");
   Require(settings.map_tiles.empty() || TileSource(settings.map_tiles), "map_tiles",
@@ -136,7 +136,7 @@ void Check(const Settings& settings) {
   const OidcSettings& oidc = settings.oidc;
   Require(oidc.issuer.empty() == oidc.client_id.empty(), "oidc_client_id",
           "given together with oidc_issuer");
-  Require(oidc.issuer.empty() || IsPrivateChannel(oidc.issuer), "oidc_issuer", "an https address");
+  Require(oidc.issuer.empty() || net::IsPrivateChannel(oidc.issuer), "oidc_issuer", "an https address");
 }
 
 }  // namespace
@@ -157,7 +157,7 @@ Settings ReadSettings(const fs::path& workspace, const std::optional<fs::path>& 
   auto settings = FromJson<Settings>(values, "The server");
   Check(settings);
   std::string& public_url = settings.workspace.public_url;
-  if (!public_url.empty()) public_url = Url::Parse(public_url)->Origin();
+  if (!public_url.empty()) public_url = net::Url::Parse(public_url)->Origin();
   return settings;
 }
 

@@ -69,7 +69,7 @@ void Site::Dispatch(Visit& visit, bool overloaded) {
                     "Try again in a moment.");
     }
   }
-  visit.target = Target::Parse(target);
+  visit.target = net::Target::Parse(target);
   if (target.starts_with(kApiRoot)) return api_.Serve(visit);
   if (page == pages_.end()) return web_app_.Serve(visit);
   visit.route = page->first;

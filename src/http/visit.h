@@ -4,14 +4,14 @@
 #include <string>
 #include <string_view>
 
-#include "http/wire/address.h"
+#include "net/address.h"
 #include "http/wire/message.h"
 
 namespace varve::http {
 
 struct Visit {
   Exchange& exchange;
-  Target target;
+  net::Target target;
   std::string address;  // The caller's, behind any trusted proxy.
 
   // Never the path itself, which may hold a token.

@@ -147,7 +147,10 @@ std::optional<Outcome> BuildInTurn(const Session& session, const catalog::Entry&
 }  // namespace
 
 void Refresh(const Session& session, const catalog::Entry& entry) {
-  if (!entry.IsDerived()) return;
+  if (!entry.IsDerived()) {
+    if (session.workspace.sync_if_live) session.workspace.sync_if_live(session, entry);
+    return;
+  }
   const std::optional<Stored> stored = FindDefinition(session.workspace.catalog, entry.id);
   if (stored && CatchUp(session.workspace, entry).record.standing.build)
     BuildInTurn(session, entry, *stored, false);

@@ -11,7 +11,7 @@ namespace varve::models {
 
 // Builds it if an input has changed, after any derived input, and once however many ask. A build
 // that fails leaves the last version and its reason, and is not tried again on the same inputs.
-// It does nothing for any other dataset.
+// A live dataset is synced instead, and any other is left alone.
 void Refresh(const datasets::Session& session, const catalog::Entry& entry);
 
 // Builds it whatever its inputs are, and throws what that fails with.

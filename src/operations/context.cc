@@ -11,7 +11,8 @@ Connection::Connection(storage::Storage& storage, catalog::Catalog::Connect conn
       resolvers_(catalog_),
       shared_(shared),
       runner_(runner) {
-  models::RegisterKinds(workspace_, resolvers_);
+  workspace_.source_roots = shared.settings.source_roots;
+ models::RegisterKinds(workspace_, resolvers_);
 }
 
 Context Connection::ContextFor(const Call& call) {

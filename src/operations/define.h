@@ -135,5 +135,15 @@ std::vector<Operation> GroupOperations();
 std::vector<Operation> GrantOperations();
 std::vector<Operation> PolicyOperations();
 std::vector<Operation> OversightOperations();
+std::vector<Operation> ConnectionOperations();
+std::vector<Operation> FeedOperations();
+std::vector<Operation> EventOperations();
+std::vector<Operation> WebhookOperations();
+std::vector<Operation> SourceOperations();
+std::vector<Operation> ResourceOperations();
+std::vector<Operation> LinkedOperations();
+std::vector<Operation> TagOperations();
+std::vector<Operation> DataObjectOperations();
+std::vector<Operation> SuggestionOperations();
 
 }  // namespace varve::operations

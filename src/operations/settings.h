@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/fields.h"
+#include <vector>
 
 namespace varve::operations {
 
@@ -15,6 +16,13 @@ struct Settings {
   int64_t job_workers = 2;
   int64_t session_hours = 168;
   int64_t export_days = 7;
+  std::string exports_folder;
+  std::vector<std::string> source_roots;
+  std::string model_url;
+  std::string model_name;
+  std::string model_key;
+  bool model_sees_values = false;
+  int64_t model_seconds = 60;
 
   void Fields(this auto& self, auto&& field) {
     field(self.public_url, {"public_url", "The address that people use, for links."});
@@ -23,6 +31,13 @@ struct Settings {
     field(self.job_workers, {"job_workers", "How many jobs run at once."});
     field(self.session_hours, {"session_hours", "How long a sign-in lasts."});
     field(self.export_days, {"export_days", "How long an export is kept."});
+    field(self.exports_folder, {"exports_folder", "Where exports are kept; by default in the workspace.", 0, "DIR"});
+    field(self.source_roots, {"source_roots", "The folders of this machine that connections may read.", kCommas, "A,B"});
+    field(self.model_url, {"model_url", "An OpenAI-compatible endpoint, for suggestions.", 0, "URL"});
+    field(self.model_name, {"model_name", "The model to ask there.", 0, "NAME"});
+    field(self.model_key, {"model_key", "Its API key.", kPrivate});
+    field(self.model_sees_values, {"model_sees_values", "Let the model see sample values that the asker may see."});
+    field(self.model_seconds, {"model_seconds", "How long to wait for the model."});
   }
 };
 

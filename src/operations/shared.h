@@ -14,6 +14,10 @@
 #include "operations/settings.h"
 #include "query/cache.h"
 
+namespace varve::sync {
+class Gatherer;
+}  // namespace varve::sync
+
 namespace varve::operations {
 
 // Small writes to one dataset land sooner in turn than by racing for each commit.
@@ -50,6 +54,7 @@ struct Shared {
   access::Throttle throttle;
   WriteTurns write_turns;
   RecentWrites recent_writes;
+  std::shared_ptr<sync::Gatherer> events;
   std::atomic<bool> stopping = false;
 };
 

@@ -23,6 +23,7 @@ struct Reading {
   std::map<std::string, Version> built_from;
   bool behind = false;
   std::string failure;
+  bool live = false;
 
   void Fields(this auto& self, auto&& field) {
     field(self.version, {"version", "The version of the data; 0 before the first load."});
@@ -32,7 +33,8 @@ struct Reading {
     field(self.age_seconds, {"age_seconds", "How long ago that was."});
     field(self.built_from, {"built_from", "For a derived dataset, its inputs' versions.", kSparse});
     field(self.behind, {"behind", "An input has changed since.", kSparse});
-    field(self.failure, {"failure", "Why it could not be built again.", kSparse});
+    field(self.failure, {"failure", "Why it could not be built or synced again.", kSparse});
+    field(self.live, {"live", "It is synced whenever it is read.", kSparse});
   }
 };
 

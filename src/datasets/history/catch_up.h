@@ -17,6 +17,7 @@ constexpr const char* kFileMark = "file_checksum";
 constexpr const char* kInputMark = "input";
 constexpr const char* kNameMark = "version_name";
 constexpr const char* kExpiryMark = "expired_version";
+constexpr const char* kStampMark = "stamped_files";
 
 struct LoggedRecord {
   LogVersion log_version{-1};  // -1 if the log is empty.

@@ -88,18 +88,6 @@ void SetAsideSharedFiles(const Sides& sides, Matches& matches, RowSet& left_out)
   }
 }
 
-void RuleOutByStatistics(const Sides& sides, const Columns& key, RowSet& left_out) {
-  std::vector<delta::DataFile> stored;
-  std::vector<delta::DataFile> incoming;
-  for (size_t file = 0; file < sides.files.size(); ++file) {
-    (sides.IsStored(file) ? stored : incoming).push_back(sides.files[file].file);
-  }
-  const std::vector<bool> may_share = delta::MayShareValues(stored, incoming, key);
-  for (size_t file = 0; file < stored.size(); ++file) {
-    if (!may_share[file]) left_out.SetFile(file, true);
-  }
-}
-
 enum class Nulls { kCompared, kLeftOut };
 
 // Leaves out, besides, every row whose key surely neither is nor meets another incoming row's.
@@ -171,24 +159,43 @@ void MarkClash(Place row, Place earlier, Matches& matches) {
   if (named.size() > kClashesNamed) named.erase(std::prev(named.end()));
 }
 
-void JudgeKey(Group stored, Group incoming, const KeyRules& rules, Matches& matches) {
-  const Sighting& first = incoming.front();
+// Gives the one of a key's incoming rows that counts.
+const Sighting& ChooseAmong(Group incoming, const KeyRules& rules, Matches& matches) {
+  const Sighting* chosen = &incoming.front();
   for (const Sighting& later : incoming.subspan(1)) {
-    if (later.content == first.content && rules.copies_allowed) {
+    if (rules.supersedes && rules.supersedes(later.place, chosen->place)) {
+      matches.fates.Set(std::exchange(chosen, &later)->place, Fate::kRepeat);
+    } else if (rules.first_wins || (later.content == chosen->content && rules.copies_allowed)) {
       matches.fates.Set(later.place, Fate::kRepeat);
     } else {
-      MarkClash(later.place, first.place, matches);
+      MarkClash(later.place, chosen->place, matches);
     }
   }
+  return *chosen;
+}
+
+void JudgeKey(Group stored, Group incoming, const KeyRules& rules, Matches& matches) {
+  const Sighting& chosen = ChooseAmong(incoming, rules, matches);
   if (stored.empty()) return;
-  const bool same = stored.front().content == first.content;
+  if (rules.removes && rules.removes(chosen.place)) {
+    return matches.fates.Set(stored.front().place, Fate::kChanged);
+  }
+  const bool same = rules.first_wins || stored.front().content == chosen.content;
   const bool replaceable = !rules.replaceable || rules.replaceable(stored.front().place);
   if (replaceable || (same && rules.copies_allowed)) {
-    for (const Place place : {first.place, stored.front().place}) {
+    for (const Place place : {chosen.place, stored.front().place}) {
       matches.fates.Set(place, same ? Fate::kSame : Fate::kChanged);
     }
   } else {
-    matches.fates.Set(first.place, Fate::kConflict);
+    matches.fates.Set(chosen.place, Fate::kConflict);
+  }
+}
+
+void SetAsideRemovals(const Sides& sides, const KeyRules& rules, Matches& matches) {
+  for (uint32_t file = sides.first_incoming; file < sides.files.size(); ++file) {
+    for (Place row{file, 0}; row.row < sides.files[file].rows; ++row.row) {
+      if (rules.removes(row)) matches.fates.Set(row, Fate::kRepeat);
+    }
   }
 }
 
@@ -213,15 +220,29 @@ int64_t Matches::CountIncoming(const Sides& sides, Fate fate) const {
   return CountFate(fates, sides.first_incoming, sides.files.size(), fate);
 }
 
+void RuleOutByStatistics(const Sides& sides, const Columns& columns, RowSet& left_out) {
+  std::vector<delta::DataFile> stored;
+  std::vector<delta::DataFile> incoming;
+  for (size_t file = 0; file < sides.files.size(); ++file) {
+    (sides.IsStored(file) ? stored : incoming).push_back(sides.files[file].file);
+  }
+  const std::vector<bool> may_share = delta::MayShareValues(stored, incoming, columns);
+  for (size_t file = 0; file < stored.size(); ++file) {
+    if (!may_share[file]) left_out.SetFile(file, true);
+  }
+}
+
 Matches MatchByKey(const Sides& sides, const KeyRules& rules, uint64_t seed) {
   Matches matches{.fates = RowMarks<Fate>(sides.files)};
   RowSet left_out(sides.files);
   SetAsideSharedFiles(sides, matches, left_out);
   RuleOutByStatistics(sides, rules.key, left_out);
-  if (rules.incoming_distinct && !AnyRow(left_out, 0, sides.first_incoming)) return matches;
-  left_out = LeaveOutLoneKeys(sides, rules.key, left_out, Nulls::kCompared, seed);
-  ForEachMeeting(sides, rules.key, rules.columns, left_out, seed,
-                 [&](Group stored, Group incoming) { JudgeKey(stored, incoming, rules, matches); });
+  if (!rules.incoming_distinct || AnyRow(left_out, 0, sides.first_incoming)) {
+    left_out = LeaveOutLoneKeys(sides, rules.key, left_out, Nulls::kCompared, seed);
+    ForEachMeeting(sides, rules.key, rules.columns, left_out, seed,
+                   [&](Group stored, Group incoming) { JudgeKey(stored, incoming, rules, matches); });
+  }
+  if (rules.removes) SetAsideRemovals(sides, rules, matches);
   return matches;
 }
 

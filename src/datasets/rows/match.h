@@ -52,6 +52,11 @@ struct KeyRules {
 
   // Known beforehand: no two incoming rows share a key.
   bool incoming_distinct = false;
+
+  // Each may be empty. A row that loses its key to another, or only removes one, is a kRepeat.
+  std::function<bool(Place later, Place earlier)> supersedes;
+  std::function<bool(Place)> removes;
+  bool first_wins = false;
 };
 
 // In both, a file that is on both sides is kSame throughout, and is not read.
@@ -59,6 +64,10 @@ Matches MatchByKey(const Sides& sides, const KeyRules& rules, uint64_t seed);
 
 // With no key, rows are paired off as in a multiset: each is kSame or kAlone.
 Matches MatchByContent(const Sides& sides, const Columns& columns, RowSet left_out, uint64_t seed);
+
+// Leaves out each stored file whose statistics show that it shares no value in `columns` with an
+// incoming row.
+void RuleOutByStatistics(const Sides& sides, const Columns& columns, RowSet& left_out);
 
 // Marks each incoming row whose values in `columns` an earlier row has, as kClash or kConflict.
 // Rows with a null there are left out too.

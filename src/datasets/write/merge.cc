@@ -7,20 +7,30 @@
 namespace varve::datasets {
 namespace {
 
+void AddRulesOf(const Feeding& feeding, const Locate& locate, KeyRules& rules) {
+  rules.first_wins = feeding.repeats == Repeats::kFirstWins;
+  if (feeding.repeats == Repeats::kLastWins) rules.supersedes = [](Place, Place) { return true; };
+  if (feeding.repeats == Repeats::kLaterFileWins) {
+    rules.supersedes = [&](Place later, Place earlier) { return locate(later).input > locate(earlier).input; };
+  }
+  if (feeding.removes) rules.removes = [&](Place row) { return feeding.removes(locate(row).line); };
+}
+
 class Merger {
  public:
   Merger(const Sides& sides, const MergeRules& rules) : sides_(sides), rules_(rules) {}
 
-  Matches Match(const Layout& layout, bool keys_distinct, uint64_t seed) const {
+  Matches Match(const Layout& layout, bool keys_distinct, const Locate& locate, uint64_t seed) const {
     const Columns columns = layout.Stored();
-    if (layout.structure.key.empty()) return MatchByContent(sides_, columns, KeptRows(), seed);
-    const KeyRules key_rules{
+    if (layout.structure.key.empty()) return MatchByContent(sides_, columns, Unmatched(columns), seed);
+    KeyRules key_rules{
         .key = Pick(columns, layout.structure.key),
         .columns = columns,
         .replaceable = [&](Place row) { return rules_.mode == Mode::kUpsert || IsReleased(row); },
         .copies_allowed = rules_.updates == 0,
         .incoming_distinct = keys_distinct,
     };
+    if (rules_.feeding != nullptr) AddRulesOf(*rules_.feeding, locate, key_rules);
     return MatchByKey(sides_, key_rules, seed);
   }
 
@@ -66,6 +76,14 @@ class Merger {
     return sides_.IsStored(file) && rules_.released && rules_.released->Any(file, true);
   }
 
+  // With no key, the stored rows that no incoming one is taken to repeat.
+  RowSet Unmatched(const Columns& columns) const {
+    if (rules_.feeding == nullptr || rules_.feeding->overlap_column.empty()) return KeptRows();
+    RowSet apart(sides_.files);
+    RuleOutByStatistics(sides_, {*Named(columns, rules_.feeding->overlap_column)}, apart);
+    return apart;
+  }
+
   // The stored rows that stay whatever comes in.
   RowSet KeptRows() const {
     RowSet kept(sides_.files);
@@ -109,11 +127,11 @@ Merged Merge(RowFiles stored, const Staged& incoming, const Layout& layout, cons
   const Structure& structure = layout.structure;
   const Locate locate = LocateIncoming(sides, incoming);
   const Merger merger(sides, rules);
-  const Matches matches = merger.Match(layout, incoming.keys_distinct, seed);
+  const Matches matches = merger.Match(layout, incoming.keys_distinct, locate, seed);
   rejections.AddRepeats(sides, matches, Pick(structure.columns, structure.key), true, locate);
   merged.dropped = merger.Dropped(matches);
   merged.counts = merger.Count(matches, merged.dropped, !structure.key.empty());
-  merged.repeats = matches.CountIncoming(sides, Fate::kRepeat);
+  if (rules.feeding == nullptr) merged.repeats = matches.CountIncoming(sides, Fate::kRepeat);
 
   // A row is reported once, so one that fails a check is left out of the next.
   RowSet left_out = merged.dropped;

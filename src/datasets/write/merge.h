@@ -6,6 +6,7 @@
 #include "datasets/record.h"
 #include "datasets/structure/layout.h"
 #include "datasets/write/stage.h"
+#include "datasets/write/feeding.h"
 
 namespace varve::datasets {
 
@@ -18,6 +19,8 @@ struct MergeRules {
   // How many incoming rows are new values for released ones. With any, two rows that end up
   // identical under one key are refused rather than counted once.
   int64_t updates = 0;
+
+  const Feeding* feeding = nullptr;
 };
 
 struct Merged {

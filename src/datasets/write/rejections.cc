@@ -96,12 +96,13 @@ void Rejections::AddRow(const Batch& batch, Origin origin, std::span<const forma
         first_problems_.erase(std::prev(first_problems_.end()));
       }
     }
-    if (file_) {
+    if (file_ || watcher_) {
       reasons.push_back(
           fmt::format("{} {} ({})", column.empty() ? "the row" : column, fault.detail, fault.rule));
     }
   }
-  if (file_) file_->Add(*batch, faults, file, origin.line, Join(reasons, "; "));
+  if (watcher_) watcher_(origin.line, Join(reasons, "; "));
+if (file_) file_->Add(*batch, faults, file, origin.line, Join(reasons, "; "));
 }
 
 std::string Rejections::ValuesOf(const Batch& batch, uint32_t row,

@@ -63,7 +63,8 @@ class Stager {
   CheckedBlock CheckRows(formats::Block block) const {
     CheckedBlock checked{.block = std::move(block)};
     if (staging_.checks_rows) checks_.Apply(checked.block);
-    SetAsideBadRows(checked);
+    if (staging_.removes) ExcuseRemovals(checked.block);
+ SetAsideBadRows(checked);
     if (const int64_t rows = checked.good_rows->num_rows(); rows > 0 && !key_.empty()) {
       checked.key_range =
           AscendingRange({checked.good_rows, staging_.columns, key_, RowEncoder::kKey}, rows);
@@ -101,6 +102,12 @@ class Stager {
   }
 
  private:
+  void ExcuseRemovals(formats::Block& block) const {
+    std::erase_if(block.faults, [&](const formats::Fault& fault) {
+      return fault.column && !std::ranges::contains(key_, *fault.column) && staging_.removes(block.lines[fault.row]);
+    });
+  }
+
   Task<void> WritePending() {
     pending_bytes_ = 0;
     return [this, &file = files_.emplace_back(), batches = std::exchange(pending_, {})] {

@@ -6,6 +6,7 @@
 #include "datasets/history/catch_up.h"
 #include "datasets/structure/row_checks.h"
 #include "datasets/write/audit.h"
+#include "catalog/feeds.h"
 
 namespace varve::datasets {
 namespace {
@@ -51,6 +52,19 @@ void OfferText(const Write& write, Error& error) {
     error.flags.insert(error.flags.end(), {"--type", name + "=text"});
 }
 
+void CheckFeed(catalog::Catalog& catalog, const Dataset& dataset, const Feeding* feeding) {
+  if (feeding == nullptr) {
+    const std::optional<catalog::Feed> feed = catalog::FindFeed(catalog, dataset.entry.id);
+    if (!feed || !feed->mirrors) return;
+    throw Refusal("captured",
+        fmt::format("{} follows a PostgreSQL table, so its rows cannot be written here.", dataset.name()),
+        fmt::format("Change that table, or stop following it with `varve feeds remove {}`.", dataset.name()));
+  }
+  if (feeding->position_before == dataset.standing().position) return;
+  throw Refusal("position_moved", fmt::format("Another sync of {} landed first. Nothing was written.", dataset.name()),
+                "Sync it again.");
+}
+
 bool ReplacesAllRows(const Write& write) {
   return write.action == Action::kRestore || write.changeset.mode == Spelling(Mode::kReplace);
 }
@@ -66,11 +80,13 @@ Writer::Writer(Transaction& transaction, Write write)
   write_.changeset.author = transaction.session().principal.name;
   if (write_.action == Action::kLoad) rejections_.SetConflictCure({"--mode", "upsert"});
   if (write_.inputs.empty()) rejections_.NameRowsBy(write_.layout.structure.key);
+ if (write_.feeding != nullptr) rejections_.Watch(write_.feeding->rejected);
 }
 
 RowFiles Writer::PrepareStored() {
   const Dataset& dataset = transaction_.dataset();
   CheckVersion(dataset, write_.options.if_version);
+ CheckFeed(workspace().catalog, dataset, write_.feeding);
   // An edit may be the repair of another engine's rows, so it is its result that is audited.
   const bool doubtful = (dataset.standing().unchecked && write_.action != Action::kEdit) ||
                         TightensRules(dataset.structure(), write_.layout.structure);
@@ -90,7 +106,8 @@ void Writer::Stage(formats::BlockStream blocks, uint64_t total_bytes) {
   if (const Progress& progress = transaction_.session().progress; progress && total_bytes > 0) {
     staging.progress = [&](uint64_t bytes, int64_t rows) { progress(bytes, total_bytes, rows); };
   }
-  staged_ = datasets::Stage(std::move(blocks), staging);
+  if (write_.feeding != nullptr) staging.removes = write_.feeding->removes;
+staged_ = datasets::Stage(std::move(blocks), staging);
   for (size_t i = 0; i < write_.layout.structure.columns.size(); ++i) {
     if (staged_.has_values[i]) write_.layout.structure.columns[i].always_blank = false;
   }
@@ -115,7 +132,8 @@ std::optional<Outcome> Writer::Finish(const MergeRules& rules, const Json& readi
     CommitRecord record = Record(merged.counts, reading);
     const bool made_version = record.makes_version;
     const bool has_news = made_version || write_.build || write_.layout != dataset.layout ||
-                          !write_.changeset.idempotency_key.empty();
+                          record.standing.position != dataset.standing().position ||
+ (write_.feeding == nullptr && !write_.changeset.idempotency_key.empty());
     if (!has_news || transaction_.Commit(std::move(record), write_.layout, files)) {
       return Report(merged, files, made_version);
     }
@@ -178,6 +196,7 @@ CommitRecord Writer::Record(const Counts& counts, const Json& reading) const {
   }
   standing.unchecked = false;
   standing.build = write_.build;
+ if (write_.feeding != nullptr) standing.position = write_.feeding->position;
   record.proposal = write_.proposal;
   if (!reading.is_null()) standing.reading = reading;
   return record;

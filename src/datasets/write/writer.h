@@ -43,6 +43,7 @@ struct Write {
 
   std::optional<Build> build;  // Of a derived dataset.
   int64_t proposal = 0;        // The waiting proposal that it approves.
+  const Feeding* feeding = nullptr;
 };
 
 class Writer {

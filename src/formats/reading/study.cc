@@ -53,6 +53,16 @@ void Absorb(const BlockStudy& block, FileStudy& file) {
 
 FileStudy StudyStart(const Input& input, const ColumnIndex& known, const Rules& rules) {
   FileStudy file{.name = input.name, .source = OpenSource(input, rules.ForSource())};
+  if (std::optional<RawBlock> declared = file.source->Declared()) {
+    BlockStudy study;
+    for (const RawField& field : declared->fields) {
+      for (Evidence& evidence : study.profiles.emplace_back().by_mark) evidence.AddGiven(field.type);
+    }
+    study.fields = std::move(declared->fields);
+    Absorb(study, file);
+    file.whole = true;
+    return file;
+  }
   RawStream stream = file.source->Open();
   Task<RawBlock> task = stream();
   for (int left = input.size <= kSmallFileBytes ? kSmallFileBlocks : 1; task && left > 0;) {

@@ -6,7 +6,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "http/wire/address.h"
+#include "net/address.h"
 
 namespace varve::http {
 namespace {
@@ -18,9 +18,9 @@ std::string Disposition(std::string_view name) {
   const std::string file = RepairUtf8(name.substr(name.rfind('/') + 1));
   if (file.empty()) return "attachment";
   std::string plain = file;
-  std::ranges::replace_if(plain, [](char c) { return PercentEncoded({&c, 1}).size() > 1; }, '_');
+  std::ranges::replace_if(plain, [](char c) { return net::PercentEncoded({&c, 1}).size() > 1; }, '_');
   return fmt::format("attachment; filename=\"{}\"; filename*=UTF-8''{}", plain,
-                     PercentEncoded(file));
+                     net::PercentEncoded(file));
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ bool Route::TakesJson() const {
          !operation_->description.Is(operations::kTakesBytes);
 }
 
-bool Route::Fits(const Target& target) const {
+bool Route::Fits(const net::Target& target) const {
   return std::ranges::equal(segments_, target.segments,
                             [](const Segment& segment, const std::string& text) {
                               return segment.is_field || segment.text == text;
@@ -64,7 +64,7 @@ bool Route::IsMoreLiteralThan(const Route& other) const {
                                               &Segment::is_field);
 }
 
-Json Route::RequestOf(const Target& target, Json body) const {
+Json Route::RequestOf(const net::Target& target, Json body) const {
   if (body.kind() != Json::Kind::kObject) {
     throw Refusal("bad_json", "The request's body is not a JSON object.", "Put its fields in { }.");
   }
@@ -92,9 +92,9 @@ Json Route::RequestOf(const Target& target, Json body) const {
 std::string Route::TargetFor(const Json& request) const {
   std::string path;
   for (const Segment& segment : segments_) {
-    path += "/" + (segment.is_field ? PercentEncoded(request[segment.text].text()) : segment.text);
+    path += "/" + (segment.is_field ? net::PercentEncoded(request[segment.text].text()) : segment.text);
   }
-  Query query;
+  net::Query query;
   for (const Shape& part : operation_->request.parts) {
     const std::string_view name = part.field.name;
     if (TakesJson() || IsInPath(name) || request[name].is_null()) continue;
@@ -102,7 +102,7 @@ std::string Route::TargetFor(const Json& request) const {
       query.emplace_back(name, std::move(text));
     }
   }
-  return query.empty() ? path : path + "?" + QueryText(query);
+  return query.empty() ? path : path + "?" + net::QueryText(query);
 }
 
 Json Route::BodyFor(const Json& request) const {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "http/wire/address.h"
+#include "net/address.h"
 #include "operations/operation.h"
 
 namespace varve::http {
@@ -26,14 +26,14 @@ class Route {
   // Whether the fields that are not in the path come as a JSON body; else they are in the query.
   bool TakesJson() const;
 
-  bool Fits(const Target& target) const;
+  bool Fits(const net::Target& target) const;
 
   // Whether it has a plain word at the first place where the two differ in that.
   bool IsMoreLiteralThan(const Route& other) const;
 
   // The operation's request, from a target that fits and from the body's fields. Refuses a
   // parameter that has no place, so that a misspelt `dry_run` is never passed over.
-  Json RequestOf(const Target& target, Json body) const;
+  Json RequestOf(const net::Target& target, Json body) const;
 
   // The other way: the path and query, and what is left for the body.
   std::string TargetFor(const Json& request) const;

@@ -30,7 +30,7 @@ Client::Client(ServerAccess server, std::span<const operations::Operation> table
 
 Json Client::Call(std::string_view operation, const Json& request, const Cargo& cargo) {
   const Route& route = RouteNamed(routes_, operation);
-  Outgoing outgoing{.method = route.method(),
+  net::Outgoing outgoing{.method = route.method(),
                     .url = server_.url + route.TargetFor(request),
                     .headers = credentials_,
                     .file = cargo.file,
@@ -52,7 +52,7 @@ Json Client::Call(std::string_view operation, const Json& request, const Cargo& 
       return cargo.open_stream(*download);
     };
   }
-  const Response response = Fetch(outgoing);
+  const Response response = net::Fetch(outgoing);
   if (download) return Json::Object({{"datasets", download->readings}});
   Json answer = AnswerOf(response, server_.url);
   if (server_.key.empty()) KeepSession(response, answer);

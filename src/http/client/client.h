@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "http/api/route.h"
-#include "http/client/fetch.h"
+#include "net/fetch.h"
 #include "operations/call.h"
 
 namespace varve::http {

@@ -76,7 +76,7 @@ Oidc::Oidc(OidcSettings settings, operations::Service& service, std::string_view
 Response Oidc::Start() {
   const std::string endpoint = Discover()["authorization_endpoint"].text();
   const Flow flow{NewSecret()};
-  const std::string query = QueryText({{"response_type", "code"},
+  const std::string query = net::QueryText({{"response_type", "code"},
                                        {"client_id", settings_.client_id},
                                        {"redirect_uri", callback_},
                                        {"scope", "openid profile email"},
@@ -130,7 +130,7 @@ Json Oidc::Discover() {
     throw ProviderFailed(fmt::format("it calls itself {}.", Shorten(provider["issuer"].text())));
   }
   for (const char* endpoint : {"authorization_endpoint", "token_endpoint", "jwks_uri"}) {
-    if (IsPrivateChannel(provider[endpoint].text())) continue;
+    if (net::IsPrivateChannel(provider[endpoint].text())) continue;
     throw ProviderFailed(fmt::format("its {} is not an https address.", endpoint));
   }
   const std::scoped_lock lock(mutex_);
@@ -138,14 +138,14 @@ Json Oidc::Discover() {
   return provider_ = std::move(provider);
 }
 
-Json Oidc::Ask(Outgoing outgoing) const {
+Json Oidc::Ask(net::Outgoing outgoing) const {
   outgoing.ca_file = settings_.ca_file;
   outgoing.seconds = kProviderSeconds;
   outgoing.headers.emplace_back("Accept", "application/json");
   Response response;
   Json answer;
   try {
-    response = Fetch(outgoing);
+    response = net::Fetch(outgoing);
     answer = Json::Parse(response.body, "Its answer");
   } catch (const Error& error) {
     throw ProviderFailed(error.code == "bad_json"
@@ -160,17 +160,17 @@ Json Oidc::Ask(Outgoing outgoing) const {
 
 std::string Oidc::Redeem(const Json& provider, std::string_view code,
                          std::string_view verifier) const {
-  Query form{{"grant_type", "authorization_code"},
+  net::Query form{{"grant_type", "authorization_code"},
              {"code", std::string(code)},
              {"redirect_uri", callback_},
              {"code_verifier", std::string(verifier)}};
-  Outgoing outgoing{.method = "POST", .url = provider["token_endpoint"].text()};
+  net::Outgoing outgoing{.method = "POST", .url = provider["token_endpoint"].text()};
   const std::vector<Json>& methods = provider["token_endpoint_auth_methods_supported"].items();
   const bool takes_basic =
       methods.empty() || std::ranges::contains(methods, "client_secret_basic", &Json::text);
   if (takes_basic && !settings_.client_secret.empty()) {
     const std::string pair =
-        PercentEncoded(settings_.client_id) + ":" + PercentEncoded(settings_.client_secret);
+        net::PercentEncoded(settings_.client_id) + ":" + net::PercentEncoded(settings_.client_secret);
     outgoing.headers.emplace_back(
         "Authorization",
         "Basic " + Base64({Bytes(pair), pair.size()}, sodium_base64_VARIANT_ORIGINAL));
@@ -179,7 +179,7 @@ std::string Oidc::Redeem(const Json& provider, std::string_view code,
     if (!settings_.client_secret.empty())
       form.emplace_back("client_secret", settings_.client_secret);
   }
-  outgoing.body = QueryText(form);
+  outgoing.body = net::QueryText(form);
   return Ask(std::move(outgoing))["id_token"].text();
 }
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "http/client/fetch.h"
+#include "net/fetch.h"
 #include "http/visit.h"
 #include "operations/service.h"
 
@@ -46,7 +46,7 @@ class Oidc {
 
  private:
   Json Discover();
-  Json Ask(Outgoing outgoing) const;
+  Json Ask(net::Outgoing outgoing) const;
   std::string Redeem(const Json& provider, std::string_view code, std::string_view verifier) const;
 
   const OidcSettings settings_;

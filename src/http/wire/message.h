@@ -1,4 +1,4 @@
-// HTTP requests and responses, as the server and the client both see them.
+// HTTP requests and responses, as the server sees them.
 #pragma once
 
 #include <cstdint>
@@ -10,14 +10,14 @@
 #include <vector>
 
 #include "base/json.h"
+#include "net/response.h"
 
 namespace varve::http {
 
-using ByteSink = std::function<void(std::string_view)>;
-using Headers = std::vector<std::pair<std::string, std::string>>;
-
-// The first header of that name, in any case; empty if there is none.
-std::string_view HeaderValue(const Headers& headers, std::string_view name);
+using net::ByteSink;
+using net::Headers;
+using net::HeaderValue;
+using net::Response;
 
 struct Request {
   std::string method;
@@ -28,12 +28,6 @@ struct Request {
   std::string own_address;  // The one that the client connected to.
 
   std::string_view Header(std::string_view name) const { return HeaderValue(headers, name); }
-};
-
-struct Response {
-  int status = 200;
-  Headers headers;
-  std::string body;
 };
 
 Response JsonResponse(int status, const Json& json);

@@ -136,8 +136,8 @@ class Summarizer {
 };
 
 void AddStanding(const Context& context, const catalog::Entry& entry,
-                 const datasets::LoggedRecord& logged, Summary& summary) {
-  summary.reading = datasets::ReadingOf(logged.record.standing, context.Now());
+                 const datasets::LoggedRecord& logged, bool is_latest, Summary& summary) {
+ summary.reading = is_latest ? LatestReading(context.session, entry, logged.record.standing) : ReadingOf(logged.record.standing, context.Now());
   summary.updated_at = std::max(summary.updated_at, logged.record.committed_at);
   summary.rows = logged.record.standing.rows;
   if (!summary.restricted) return;
@@ -205,7 +205,7 @@ Listing List(const Context& context, const ListRequest& request) {
     if (summary.id.empty()) continue;
     const catalog::Entry& entry = entries.at(summary.id);
     try {
-      AddStanding(context, entry, CatchUp(context.workspace(), entry), summary);
+      AddStanding(context, entry, CatchUp(context.workspace(), entry), true, summary);
     } catch (const Error& error) {
       if (error.blame == Blame::kMachine) throw;
       summary.damage = error.message;
@@ -238,7 +238,7 @@ Details Show(const Context& context, const VersionRequest& request) {
   const datasets::Seen seen(context.session, dataset);
   Details details{.summary = Summarizer(context, request.name).Of(entry),
                   .log_version = dataset.snapshot.version};
-  AddStanding(context, entry, {dataset.snapshot.version, dataset.record}, details.summary);
+  AddStanding(context, entry, {dataset.snapshot.version, dataset.record}, !request.at, details.summary);
   models::AddBuild(context.session, entry, dataset.standing(), !request.at,
                    details.summary.reading);
   if (dataset.HasStructure())

@@ -38,7 +38,7 @@ struct CreateRequest {
 Proposal Create(const Context& context, const CreateRequest& request) {
   if (request.kind == catalog::DatasetKind::kDerived)
     throw UsageError("A derived dataset needs its query.", "Use `varve derive`.");
-  const bool holds_files = request.kind != catalog::DatasetKind::kDelta;
+  const bool holds_files = catalog::Entry{.dataset_kind = request.kind}.HoldsFiles();
   if (holds_files && request.structure)
     throw UsageError("A dataset that holds files has no structure.", "Leave out --structure.");
   const datasets::Metadata metadata = Tidied(request.metadata);

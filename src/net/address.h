@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-namespace varve::http {
+namespace varve::net {
 
 using Query = std::vector<std::pair<std::string, std::string>>;
 
@@ -48,4 +48,4 @@ struct Url {
 // Whether it is an address to which secrets may be sent: https, or http to this machine.
 bool IsPrivateChannel(std::string_view url);
 
-}  // namespace varve::http
+}  // namespace varve::net

@@ -1,4 +1,4 @@
-#include "http/wire/address.h"
+#include "net/address.h"
 
 #include <arpa/inet.h>
 #include <fmt/format.h>
@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace varve::http {
+namespace varve::net {
 namespace {
 
 constexpr std::string_view kUnreserved =
@@ -123,4 +123,4 @@ bool IsPrivateChannel(std::string_view url) {
   return parts && (parts->secure || parts->IsLoopback());
 }
 
-}  // namespace varve::http
+}  // namespace varve::net

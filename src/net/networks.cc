@@ -1,4 +1,4 @@
-#include "http/wire/networks.h"
+#include "net/networks.h"
 
 #include <arpa/inet.h>
 
@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-namespace varve::http {
+namespace varve::net {
 namespace {
 
 constexpr std::string_view kMapped = "::ffff:";
@@ -56,4 +56,4 @@ std::string PlainAddress(std::string_view address) {
   return std::string(address);
 }
 
-}  // namespace varve::http
+}  // namespace varve::net

@@ -1,4 +1,4 @@
-#include "http/client/fetch.h"
+#include "net/fetch.h"
 
 #include <curl/curl.h>
 #include <fmt/format.h>
@@ -11,9 +11,9 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "http/wire/address.h"
+#include "net/address.h"
 
-namespace varve::http {
+namespace varve::net {
 namespace {
 
 constexpr long kConnectSeconds = 15;  // NOLINT(google-runtime-int): libcurl's type.
@@ -37,7 +37,8 @@ class Transfer {
     if (!curl_) throw std::bad_alloc();
     Set(CURLOPT_URL, outgoing.url.c_str());
     Set(CURLOPT_CUSTOMREQUEST, outgoing.method.c_str());
-    Set(CURLOPT_PROTOCOLS_STR, "http,https");
+    if (outgoing.method == "HEAD") Set(CURLOPT_NOBODY, 1L);
+ Set(CURLOPT_PROTOCOLS_STR, "http,https");
     Set(CURLOPT_PATH_AS_IS, 1L);
     Set(CURLOPT_NOSIGNAL, 1L);
     Set(CURLOPT_TCP_KEEPALIVE, 1L);
@@ -47,7 +48,8 @@ class Transfer {
     Set(CURLOPT_ERRORBUFFER, why_.data());
     Set(CURLOPT_WRITEFUNCTION, &Callback<&Transfer::Receive>);
     Set(CURLOPT_WRITEDATA, this);
-    if (url_.IsLoopback()) Set(CURLOPT_PROXY, "");
+    if (url_.IsLoopback() || outgoing.reach) Set(CURLOPT_PROXY, "");
+ SetGuards();
     if (const std::string file = TrustedCertificates(outgoing); !file.empty()) {
       Set(CURLOPT_CAINFO, file.c_str());
     }
@@ -59,6 +61,8 @@ class Transfer {
   Response Run() {
     const CURLcode result = curl_easy_perform(curl_.get());
     if (thrown_) std::rethrow_exception(thrown_);
+    if (result == CURLE_ABORTED_BY_CALLBACK) throw Refusal("cancelled", "It was cancelled.", "Ask again.");
+    if (result == CURLE_COULDNT_CONNECT && !any_permitted_ && outgoing_.reach) throw outgoing_.reach->Refuse(url_.host);
     if (result != CURLE_OK)
       throw Unreachable(why_[0] != 0 ? why_.data() : curl_easy_strerror(result));
     Begin();
@@ -68,8 +72,41 @@ class Transfer {
  private:
   void Set(CURLoption option, auto value) { curl_easy_setopt(curl_.get(), option, value); }
 
+  void SetGuards() {
+    if (outgoing_.reach) {
+      Set(CURLOPT_OPENSOCKETFUNCTION, &OpenSocket);
+      Set(CURLOPT_OPENSOCKETDATA, this);
+    }
+    if (outgoing_.quiet_seconds > 0) {
+      Set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+      Set(CURLOPT_LOW_SPEED_TIME, outgoing_.quiet_seconds);
+    }
+    if (outgoing_.abandoned) {
+      Set(CURLOPT_NOPROGRESS, 0L);
+      Set(CURLOPT_XFERINFOFUNCTION, &IsAbandoned);
+      Set(CURLOPT_XFERINFODATA, this);
+    }
+    if (const std::optional<AwsSigning>& aws = outgoing_.aws) {
+      Set(CURLOPT_AWS_SIGV4, fmt::format("aws:amz:{}:s3", aws->region).c_str());
+      Set(CURLOPT_USERNAME, aws->key_id.c_str());
+      Set(CURLOPT_PASSWORD, aws->secret.c_str());
+    }
+  }
+
+  // What is checked is the very address that is connected to, so a name cannot change in between.
+  static curl_socket_t OpenSocket(void* self, curlsocktype, curl_sockaddr* to) {
+    auto& transfer = *static_cast<Transfer*>(self);
+    if (!transfer.outgoing_.reach->Permits(transfer.url_.host, AddressText(to->addr))) return CURL_SOCKET_BAD;
+    transfer.any_permitted_ = true;
+    return socket(to->family, to->socktype | SOCK_CLOEXEC, to->protocol);
+  }
+
+  static int IsAbandoned(void* self, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+    return static_cast<Transfer*>(self)->outgoing_.abandoned() ? 1 : 0;
+  }
+
   void AddHeader(std::string_view name, std::string_view value) {
-    if (value.find_first_of("\r\n") != std::string_view::npos) {
+    if (value.find_first_of("\r\n") != std::string_view::npos || name.find_first_of("\r\n") != std::string_view::npos) {
       throw UsageError(fmt::format("The value for {} has a line break.", name), "Remove it.");
     }
     const std::string line = fmt::format("{}: {}", name, value);
@@ -151,6 +188,7 @@ class Transfer {
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl_{curl_easy_init(), curl_easy_cleanup};
   std::optional<File> file_;
   uint64_t sent_ = 0;
+ bool any_permitted_ = false;
   Response response_{.status = 0};
   ByteSink stream_;
   std::exception_ptr thrown_;
@@ -160,4 +198,4 @@ class Transfer {
 
 Response Fetch(const Outgoing& outgoing) { return Transfer(outgoing).Run(); }
 
-}  // namespace varve::http
+}  // namespace varve::net

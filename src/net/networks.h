@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace varve::http {
+namespace varve::net {
 
 bool IsAddress(std::string_view text);
 bool IsNetwork(std::string_view text);
@@ -13,4 +13,4 @@ bool IsInNetwork(std::string_view address, std::string_view network);
 // Without the ::ffff: that an IPv6 socket puts before an IPv4 address.
 std::string PlainAddress(std::string_view address);
 
-}  // namespace varve::http
+}  // namespace varve::net

@@ -8,9 +8,17 @@
 #include <string>
 
 #include "base/limits.h"
-#include "http/wire/message.h"
+#include "net/reach.h"
+#include "net/response.h"
 
-namespace varve::http {
+namespace varve::net {
+
+// Signs a request to S3.
+struct AwsSigning {
+  std::string region;
+  std::string key_id;
+  std::string secret;
+};
 
 struct Outgoing {
   std::string method = "GET";
@@ -26,10 +34,16 @@ struct Outgoing {
   // Given a successful response's start, it takes the body instead.
   std::function<ByteSink(const Response&)> open_stream;
   std::function<void(uint64_t bytes)> sent;
+
+  // For an address that a user gave: each one that it resolves to is checked, and no proxy is used.
+  std::optional<Reach> reach;
+  int64_t quiet_seconds = 0;        // The longest that no byte may come; 0 for no limit.
+  std::function<bool()> abandoned;  // If it says so, the request is refused with `cancelled`.
+  std::optional<AwsSigning> aws;
 };
 
 // Follows no redirect. Fails with `unreachable` if no whole response comes. What the functions
 // throw comes out again.
 Response Fetch(const Outgoing& outgoing);
 
-}  // namespace varve::http
+}  // namespace varve::net
