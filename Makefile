@@ -20,6 +20,7 @@ IN_WEB := cd web && PATH="$(BUILD_ENV)/bin:$(NODE_MODULES)/node_modules/.bin:$$P
 
 export CCACHE_DIR := $(VARVE_CACHE)/ccache
 export CCACHE_BASEDIR := $(CURDIR)
+export CCACHE_DEPEND := 1
 export CCACHE_NOHASHDIR := 1
 export CCACHE_PCH_EXTSUM := 1
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime

@@ -11,7 +11,7 @@ namespace varve::catalog {
 enum class Fact {
   kHashKey,    // Keys the hashes of masked columns.
   kServedUrl,  // Where it was last served, for the links that the command line makes.
- kOutbound, // The allow-list of outbound addresses, joined by commas.
+  kOutbound,   // The allow-list of outbound addresses, joined by commas.
 };
 constexpr auto Spellings(Fact) { return Spelled("hash_key", "served_url", "outbound"); }
 

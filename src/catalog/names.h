@@ -11,13 +11,28 @@
 
 namespace varve::catalog {
 
-enum class Kind { kDataset, kView, kMetric, kEntity, kLink, kSource, kVirtualFolder, kLinked, kDataObject };
-constexpr auto Spellings(Kind) { return Spelled("dataset", "view", "metric", "entity", "link", "source", "virtual_folder", "linked", "data_object"); }
+enum class Kind {
+  kDataset,
+  kView,
+  kMetric,
+  kEntity,
+  kLink,
+  kSource,
+  kVirtualFolder,
+  kLinked,
+  kDataObject
+};
+constexpr auto Spellings(Kind) {
+  return Spelled("dataset", "view", "metric", "entity", "link", "source", "virtual_folder",
+                 "linked", "data_object");
+}
 
 // What a dataset holds: rows, any files, one file of SQL or Python, a query's answer, or rows from
 // a topic or an API. It never changes.
 enum class DatasetKind { kDelta, kObject, kCode, kDerived, kKafka, kRest };
-constexpr auto Spellings(DatasetKind) { return Spelled("delta", "object", "code", "derived", "kafka", "rest"); }
+constexpr auto Spellings(DatasetKind) {
+  return Spelled("delta", "object", "code", "derived", "kafka", "rest");
+}
 
 // Only what is live or trashed holds its name. Several may be creating one name at once, each
 // under an id of its own, and the first to become live wins.

@@ -1,7 +1,7 @@
 // Where a connection leads, as one URL.
 //
 //   postgresql://HOST:PORT/DATABASE   mysql://HOST:PORT/DATABASE   sqlite:///FILE   odbc://DSN
-//   kafka://HOST:PORT,HOST:PORT       https://HOST/PATH            /FOLDER          s3://BUCKET/PREFIX
+//   kafka://HOST:PORT,HOST:PORT       https://HOST/PATH            /FOLDER s3://BUCKET/PREFIX
 //   webhdfs://HOST:PORT/PATH          trino://HOST:PORT/CATALOG
 #pragma once
 
@@ -14,7 +14,18 @@
 
 namespace varve::connectors {
 
-enum class Protocol { kPostgres, kMysql, kSqlite, kOdbc, kTrino, kKafka, kHttp, kFolder, kS3, kWebHdfs };
+enum class Protocol {
+  kPostgres,
+  kMysql,
+  kSqlite,
+  kOdbc,
+  kTrino,
+  kKafka,
+  kHttp,
+  kFolder,
+  kS3,
+  kWebHdfs
+};
 constexpr auto Spellings(Protocol) {
   return Spelled("postgresql", "mysql", "sqlite", "odbc", "trino", "kafka", "http", "folder", "s3",
                  "webhdfs");
@@ -35,11 +46,14 @@ struct Secrets {
     field(self.password, {"password", "The password, or S3's secret key."});
     field(self.token, {"token", "A bearer token, or S3's session token."});
     field(self.headers, {"headers", "Headers for each request."});
-    field(self.parameters, {"parameters", "Parameters for each request's address, such as an API key."});
+    field(self.parameters,
+          {"parameters", "Parameters for each request's address, such as an API key."});
   }
 };
 
-constexpr FieldInfo kSecretsField = {"secrets", "A password, token, headers or parameters. They are never shown again.", kFromFile | kPrivate, "FILE"};
+constexpr FieldInfo kSecretsField = {
+    "secrets", "A password, token, headers or parameters. They are never shown again.",
+    kFromFile | kPrivate, "FILE"};
 
 struct Server {
   std::string host;  // For S3 the bucket, and for ODBC the data source's name.

@@ -4,12 +4,12 @@
 
 #include <array>
 
+#include "access/rights.h"
 #include "base/calendar.h"
 #include "base/error.h"
+#include "catalog/feeds.h"
 #include "datasets/history/catch_up.h"
 #include "delta/log.h"
-#include "access/rights.h"
-#include "catalog/feeds.h"
 
 namespace varve::datasets {
 namespace {

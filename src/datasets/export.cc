@@ -34,7 +34,8 @@ Exported Export(const Session& session, const ExportRequest& request) {
   return {.dataset = dataset.name(),
           .file = request.file,
           .format = format,
-          .reading = ReadingOf(dataset.standing(), workspace.clock()),
+          .reading = request.at ? ReadingOf(dataset.standing(), workspace.clock())
+                                : LatestReading(session, dataset.entry, dataset.standing()),
           .rows = rows,
           .bytes = output.Publish()};
 }

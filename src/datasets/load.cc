@@ -35,16 +35,20 @@ void CheckRequest(const LoadRequest& request, const std::vector<formats::Input>&
 
 class Loader {
  public:
-  Loader(const Session& session, const LoadRequest& request, std::vector<formats::Input> inputs, const Feeding* feeding)
+  Loader(const Session& session, const LoadRequest& request, std::vector<formats::Input> inputs,
+         const Feeding* feeding)
       : session_(session), request_(request), inputs_(std::move(inputs)), feeding_(feeding) {
     CheckRequest(request, inputs_);
     changeset_.as_of = request.as_of;
     changeset_.inputs = request.inputs;
     changeset_.id = session.job_id;
     // A sync's position keeps it from landing twice.
-    changeset_.idempotency_key = request.idempotency_key.empty() && feeding == nullptr ? session.job_id : request.idempotency_key;
+    changeset_.idempotency_key = request.idempotency_key.empty() && feeding == nullptr
+                                     ? session.job_id
+                                     : request.idempotency_key;
     for (const formats::Input& input : inputs_) {
-      changeset_.files.push_back({.name = input.name, .bytes = static_cast<int64_t>(input.size), .stamp = input.stamp});
+      changeset_.files.push_back(
+          {.name = input.name, .bytes = static_cast<int64_t>(input.size), .stamp = input.stamp});
       total_bytes_ += input.size;
     }
     if (!changeset_.idempotency_key.empty()) TakeChecksums();
@@ -78,7 +82,8 @@ class Loader {
  private:
   // An empty file is more often a failed download, so it is taken only where it can lose nothing.
   bool IsExportOfNoRows(const Dataset& dataset) const {
-    return dataset.HasStructure() && dataset.standing().rows == 0 && total_bytes_ == 0 && !inputs_.front().open &&
+    return dataset.HasStructure() && dataset.standing().rows == 0 && total_bytes_ == 0 &&
+           !inputs_.front().open &&
            formats::FormatOfFileName(inputs_.front().name) == formats::Format::kJsonLines;
   }
 
@@ -103,7 +108,8 @@ class Loader {
     Transaction transaction(session_, dataset, DryRun{request_.writing.dry_run || waits});
     Writer writer(transaction, Describe(plan));
     writer.Stage(reader.Read(plan.read_as), total_bytes_);
-    std::optional<Outcome> outcome = writer.Finish({.mode = plan.mode, .feeding = feeding_}, reader.memory());
+    std::optional<Outcome> outcome =
+        writer.Finish({.mode = plan.mode, .feeding = feeding_}, reader.memory());
     if (!outcome) return std::nullopt;
     if (waits) return WaitWithProposal(dataset, plan);
     const std::vector<std::string> detected = reader.notes();
@@ -147,7 +153,8 @@ class Loader {
     Write write{.layout = plan.layout,
                 .options = request_.writing,
                 .changeset = changeset_,
-                .later_as_of_makes_version = request_.as_of.has_value(), .feeding = feeding_};
+                .later_as_of_makes_version = request_.as_of.has_value(),
+                .feeding = feeding_};
     write.changeset.mode = Spelling(plan.mode);
     for (const formats::Input& input : inputs_) write.inputs.push_back(input.name);
     write.failure = inputs_.size() == 1 ? inputs_.front().name + " was not loaded"
@@ -184,7 +191,7 @@ class Loader {
   const Session& session_;
   const LoadRequest& request_;
   const std::vector<formats::Input> inputs_;
- const Feeding* feeding_;
+  const Feeding* feeding_;
   Changeset changeset_;
   uint64_t total_bytes_ = 0;
 };
@@ -196,7 +203,8 @@ Outcome Load(const Session& session, const LoadRequest& request) {
   return UntilLanded(session.workspace, [&] { return loader.Attempt(); });
 }
 
-Outcome Load(const Session& session, const LoadRequest& request, std::vector<formats::Input> inputs, const Feeding& feeding) {
+Outcome Load(const Session& session, const LoadRequest& request, std::vector<formats::Input> inputs,
+             const Feeding& feeding) {
   Loader loader(session, request, std::move(inputs), &feeding);
   return UntilLanded(session.workspace, [&] { return loader.Attempt(); });
 }

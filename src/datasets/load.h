@@ -24,7 +24,7 @@ struct LoadRequest {
   WriteOptions writing;
   formats::ReadOptions reading;
   std::vector<InputVersion> inputs;  // If the file is a query's answer, what that read.
- bool is_stream = false; // Then a batch whose records have none of the columns is no mistake.
+  bool is_stream = false;  // Then a batch whose records have none of the columns is no mistake.
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The dataset; it is created if need be.", kPositional | kNeeded});

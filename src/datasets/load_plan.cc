@@ -220,7 +220,7 @@ class Planner {
       return Note(fmt::format("New columns: {}.", ListSome(NamesOf(findings_.unknown))));
     }
     if (!request_.is_stream) RefuseUnrelatedFiles();
- needs_extra_ = true;
+    needs_extra_ = true;
     Note(fmt::format("Fields with no column were {}: {}. --add-columns makes them columns.",
                      structure_.keep_extra ? "kept in _extra" : "left out, as the structure says",
                      ListSome(Headers(findings_.unknown))));

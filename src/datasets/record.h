@@ -58,13 +58,14 @@ struct SourceFile {
   std::string name;
   int64_t bytes = 0;
   std::string checksum;
- std::string stamp;
+  std::string stamp;
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The file's name."});
     field(self.bytes, {"bytes", "Its size."});
     field(self.checksum, {"checksum", "Taken where a repeat must be recognised.", kSparse});
- field(self.stamp, {"stamp", "Of a file that a sync took: differs once it has changed.", kSparse});
+    field(self.stamp,
+          {"stamp", "Of a file that a sync took: differs once it has changed.", kSparse});
   }
 };
 
@@ -127,7 +128,7 @@ struct Standing {
   bool unchecked = false;
   Json reading;
   std::optional<Build> build;
- Json position;
+  Json position;
 
   void Fields(this auto& self, auto&& field) {
     field(self.version, {"version", "The dataset's version after this commit."});
@@ -138,7 +139,7 @@ struct Standing {
     field(self.unchecked, {"unchecked", "Another engine wrote rows that await checking.", kSparse});
     field(self.reading, {"reading", "How its files have been read.", kSparse});
     field(self.build, {"build", "For a derived dataset."});
- field(self.position, {"position", "How far its source has been read.", kSparse});
+    field(self.position, {"position", "How far its source has been read.", kSparse});
   }
 };
 

@@ -7,11 +7,11 @@
 #include "access/principal.h"
 #include "base/clock.h"
 #include "catalog/catalog.h"
+#include "connectors/setting.h"
 #include "engine/runner.h"
 #include "formats/input.h"
 #include "query/resolvers.h"
 #include "storage/storage.h"
-#include "connectors/setting.h"
 
 namespace varve::datasets {
 
@@ -62,8 +62,8 @@ struct Session {
   query::Asking Asking() const { return {principal, runner, watch}; }
 
   connectors::Setting Connecting() const {
- return {workspace.catalog, workspace.storage, workspace.source_roots, watch.abandoned};
-}
+    return {workspace.catalog, workspace.storage, workspace.source_roots, watch.abandoned};
+  }
 };
 
 }  // namespace varve::datasets

@@ -152,7 +152,7 @@ Format FindFormat(const Input& input, const std::string& head) {
 
 std::unique_ptr<Source> OpenSource(const Input& input, const SourceContext& context) {
   if (input.open) return input.open(context);
-const std::string head = ReadSome(*OpenBytes(input), kHeadBytes);
+  const std::string head = ReadSome(*OpenBytes(input), kHeadBytes);
   if (head.empty()) {
     throw Refusal("empty_file", fmt::format("{} is empty.", input.name),
                   "Check that it was saved or downloaded in full.");

@@ -7,12 +7,12 @@
 #include <string_view>
 #include <vector>
 
+#include <optional>
 #include "base/json.h"
 #include "base/pipeline.h"
 #include "formats/block.h"
 #include "formats/input.h"
 #include "formats/read_options.h"
-#include <optional>
 
 namespace varve::formats {
 

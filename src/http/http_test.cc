@@ -2,9 +2,9 @@
 
 #include "base/binding.h"
 #include "http/api/route.h"
+#include "http/wire/statuses.h"
 #include "net/address.h"
 #include "net/networks.h"
-#include "http/wire/statuses.h"
 
 namespace varve::http {
 namespace {

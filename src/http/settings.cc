@@ -136,7 +136,8 @@ void Check(const Settings& settings) {
   const OidcSettings& oidc = settings.oidc;
   Require(oidc.issuer.empty() == oidc.client_id.empty(), "oidc_client_id",
           "given together with oidc_issuer");
-  Require(oidc.issuer.empty() || net::IsPrivateChannel(oidc.issuer), "oidc_issuer", "an https address");
+  Require(oidc.issuer.empty() || net::IsPrivateChannel(oidc.issuer), "oidc_issuer",
+          "an https address");
 }
 
 }  // namespace

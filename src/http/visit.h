@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "net/address.h"
 #include "http/wire/message.h"
+#include "net/address.h"
 
 namespace varve::http {
 

@@ -62,7 +62,8 @@ std::map<std::string, std::string_view> Unpacked(std::string_view bundle) {
 std::optional<std::string> TileSource(std::string_view map_tiles) {
   const auto has = [&](std::string_view part) { return map_tiles.contains(part); };
   if (!has("{z}") || !has("{x}") || !has("y}")) return std::nullopt;
-  const std::optional<net::Url> url = net::Url::Parse(Replaced(std::string(map_tiles), "://{s}.", "://s."));
+  const std::optional<net::Url> url =
+      net::Url::Parse(Replaced(std::string(map_tiles), "://{s}.", "://s."));
   if (!url) return std::nullopt;
   return has("://{s}.") ? Replaced(url->Origin(), "://s.", "://*.") : url->Origin();
 }

@@ -55,7 +55,8 @@ Opened OpenForStatement(const Session& session, query::Binder& binder, const cat
   if (!at && asking.rebuilds) Refresh(session, entry);
   Dataset dataset = OpenVersion(session.workspace, entry, at);
   query::Read read{entry, dataset.record.committed_at,
-                   at ? ReadingOf(dataset.standing(), session.workspace.clock()) : LatestReading(session, entry, dataset.standing()),
+                   at ? ReadingOf(dataset.standing(), session.workspace.clock())
+                      : LatestReading(session, entry, dataset.standing()),
                    NamesOf(dataset.structure().columns)};
   if (entry.IsDerived() && dataset.HasStructure())
     AddBuild(session, entry, dataset.standing(), !at, read.reading);

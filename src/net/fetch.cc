@@ -38,7 +38,7 @@ class Transfer {
     Set(CURLOPT_URL, outgoing.url.c_str());
     Set(CURLOPT_CUSTOMREQUEST, outgoing.method.c_str());
     if (outgoing.method == "HEAD") Set(CURLOPT_NOBODY, 1L);
- Set(CURLOPT_PROTOCOLS_STR, "http,https");
+    Set(CURLOPT_PROTOCOLS_STR, "http,https");
     Set(CURLOPT_PATH_AS_IS, 1L);
     Set(CURLOPT_NOSIGNAL, 1L);
     Set(CURLOPT_TCP_KEEPALIVE, 1L);
@@ -49,7 +49,7 @@ class Transfer {
     Set(CURLOPT_WRITEFUNCTION, &Callback<&Transfer::Receive>);
     Set(CURLOPT_WRITEDATA, this);
     if (url_.IsLoopback() || outgoing.reach) Set(CURLOPT_PROXY, "");
- SetGuards();
+    SetGuards();
     if (const std::string file = TrustedCertificates(outgoing); !file.empty()) {
       Set(CURLOPT_CAINFO, file.c_str());
     }
@@ -61,8 +61,10 @@ class Transfer {
   Response Run() {
     const CURLcode result = curl_easy_perform(curl_.get());
     if (thrown_) std::rethrow_exception(thrown_);
-    if (result == CURLE_ABORTED_BY_CALLBACK) throw Refusal("cancelled", "It was cancelled.", "Ask again.");
-    if (result == CURLE_COULDNT_CONNECT && !any_permitted_ && outgoing_.reach) throw outgoing_.reach->Refuse(url_.host);
+    if (result == CURLE_ABORTED_BY_CALLBACK)
+      throw Refusal("cancelled", "It was cancelled.", "Ask again.");
+    if (result == CURLE_COULDNT_CONNECT && !any_permitted_ && outgoing_.reach)
+      throw outgoing_.reach->Refuse(url_.host);
     if (result != CURLE_OK)
       throw Unreachable(why_[0] != 0 ? why_.data() : curl_easy_strerror(result));
     Begin();
@@ -96,7 +98,8 @@ class Transfer {
   // What is checked is the very address that is connected to, so a name cannot change in between.
   static curl_socket_t OpenSocket(void* self, curlsocktype, curl_sockaddr* to) {
     auto& transfer = *static_cast<Transfer*>(self);
-    if (!transfer.outgoing_.reach->Permits(transfer.url_.host, AddressText(to->addr))) return CURL_SOCKET_BAD;
+    if (!transfer.outgoing_.reach->Permits(transfer.url_.host, AddressText(to->addr)))
+      return CURL_SOCKET_BAD;
     transfer.any_permitted_ = true;
     return socket(to->family, to->socktype | SOCK_CLOEXEC, to->protocol);
   }
@@ -106,7 +109,8 @@ class Transfer {
   }
 
   void AddHeader(std::string_view name, std::string_view value) {
-    if (value.find_first_of("\r\n") != std::string_view::npos || name.find_first_of("\r\n") != std::string_view::npos) {
+    if (value.find_first_of("\r\n") != std::string_view::npos ||
+        name.find_first_of("\r\n") != std::string_view::npos) {
       throw UsageError(fmt::format("The value for {} has a line break.", name), "Remove it.");
     }
     const std::string line = fmt::format("{}: {}", name, value);
@@ -188,7 +192,7 @@ class Transfer {
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl_{curl_easy_init(), curl_easy_cleanup};
   std::optional<File> file_;
   uint64_t sent_ = 0;
- bool any_permitted_ = false;
+  bool any_permitted_ = false;
   Response response_{.status = 0};
   ByteSink stream_;
   std::exception_ptr thrown_;

@@ -15,10 +15,9 @@ namespace varve::net {
 namespace {
 
 // From IANA's registries of special-purpose addresses.
-constexpr auto kPrivateNetworks =
-    Spelled("0.0.0.0/8", "10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16",
-            "172.16.0.0/12", "192.0.0.0/24", "192.168.0.0/16", "198.18.0.0/15", "224.0.0.0/3",
-            "2001::/32", "2002::/16");
+constexpr auto kPrivateNetworks = Spelled(
+    "0.0.0.0/8", "10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16", "172.16.0.0/12",
+    "192.0.0.0/24", "192.168.0.0/16", "198.18.0.0/15", "224.0.0.0/3", "2001::/32", "2002::/16");
 
 bool MatchesWildcard(std::string_view host, std::string_view rule) {
   return rule.starts_with("*.") && Lower(host).ends_with(Lower(rule.substr(1)));
@@ -72,9 +71,8 @@ Error Reach::Refuse(std::string_view host) const {
 bool IsReachRule(std::string_view text) {
   if (IsNetwork(text)) return true;
   if (text.starts_with("*.")) text.remove_prefix(2);
-  return !text.empty() &&
-         Lower(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-._") ==
-             std::string::npos;
+  return !text.empty() && Lower(text).find_first_not_of(
+                              "abcdefghijklmnopqrstuvwxyz0123456789-._") == std::string::npos;
 }
 
 std::string AddressText(const sockaddr& address) {

@@ -12,7 +12,7 @@ Connection::Connection(storage::Storage& storage, catalog::Catalog::Connect conn
       shared_(shared),
       runner_(runner) {
   workspace_.source_roots = shared.settings.source_roots;
- models::RegisterKinds(workspace_, resolvers_);
+  models::RegisterKinds(workspace_, resolvers_);
 }
 
 Context Connection::ContextFor(const Call& call) {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string>
 
-#include "base/fields.h"
 #include <vector>
+#include "base/fields.h"
 
 namespace varve::operations {
 
@@ -31,12 +31,17 @@ struct Settings {
     field(self.job_workers, {"job_workers", "How many jobs run at once."});
     field(self.session_hours, {"session_hours", "How long a sign-in lasts."});
     field(self.export_days, {"export_days", "How long an export is kept."});
-    field(self.exports_folder, {"exports_folder", "Where exports are kept; by default in the workspace.", 0, "DIR"});
-    field(self.source_roots, {"source_roots", "The folders of this machine that connections may read.", kCommas, "A,B"});
-    field(self.model_url, {"model_url", "An OpenAI-compatible endpoint, for suggestions.", 0, "URL"});
+    field(self.exports_folder,
+          {"exports_folder", "Where exports are kept; by default in the workspace.", 0, "DIR"});
+    field(
+        self.source_roots,
+        {"source_roots", "The folders of this machine that connections may read.", kCommas, "A,B"});
+    field(self.model_url,
+          {"model_url", "An OpenAI-compatible endpoint, for suggestions.", 0, "URL"});
     field(self.model_name, {"model_name", "The model to ask there.", 0, "NAME"});
     field(self.model_key, {"model_key", "Its API key.", kPrivate});
-    field(self.model_sees_values, {"model_sees_values", "Let the model see sample values that the asker may see."});
+    field(self.model_sees_values,
+          {"model_sees_values", "Let the model see sample values that the asker may see."});
     field(self.model_seconds, {"model_seconds", "How long to wait for the model."});
   }
 };

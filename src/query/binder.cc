@@ -94,7 +94,7 @@ std::optional<std::string> Binder::VersionOf(const std::string& name) {
 
 void Binder::Note(Read read, const std::string& state_key) {
   bound_.is_repeatable &= !read.reading.live;
-read.pinned = !frame_.prefix.empty();
+  read.pinned = !frame_.prefix.empty();
   const std::string name = frame_.prefix + read.entry.name.ToString();
   bound_.reads.try_emplace(name, std::move(read));
   bound_.state_key += state_key;

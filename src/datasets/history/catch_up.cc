@@ -18,8 +18,9 @@ std::vector<catalog::Mark> MarksOf(const CommitRecord& record) {
     if (!changeset.idempotency_key.empty()) {
       marks.push_back({kIdempotencyMark, changeset.idempotency_key});
     }
-    if (!changeset.files.empty() && !changeset.files.front().stamp.empty()) marks.push_back({kStampMark, ""});
-for (const InputVersion& input : changeset.inputs) marks.push_back({kInputMark, input.id});
+    if (!changeset.files.empty() && !changeset.files.front().stamp.empty())
+      marks.push_back({kStampMark, ""});
+    for (const InputVersion& input : changeset.inputs) marks.push_back({kInputMark, input.id});
     for (const SourceFile& file : changeset.files) {
       if (!file.checksum.empty()) marks.push_back({kFileMark, file.checksum});
     }

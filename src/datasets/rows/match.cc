@@ -239,8 +239,9 @@ Matches MatchByKey(const Sides& sides, const KeyRules& rules, uint64_t seed) {
   RuleOutByStatistics(sides, rules.key, left_out);
   if (!rules.incoming_distinct || AnyRow(left_out, 0, sides.first_incoming)) {
     left_out = LeaveOutLoneKeys(sides, rules.key, left_out, Nulls::kCompared, seed);
-    ForEachMeeting(sides, rules.key, rules.columns, left_out, seed,
-                   [&](Group stored, Group incoming) { JudgeKey(stored, incoming, rules, matches); });
+    ForEachMeeting(
+        sides, rules.key, rules.columns, left_out, seed,
+        [&](Group stored, Group incoming) { JudgeKey(stored, incoming, rules, matches); });
   }
   if (rules.removes) SetAsideRemovals(sides, rules, matches);
   return matches;

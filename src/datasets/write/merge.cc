@@ -11,7 +11,9 @@ void AddRulesOf(const Feeding& feeding, const Locate& locate, KeyRules& rules) {
   rules.first_wins = feeding.repeats == Repeats::kFirstWins;
   if (feeding.repeats == Repeats::kLastWins) rules.supersedes = [](Place, Place) { return true; };
   if (feeding.repeats == Repeats::kLaterFileWins) {
-    rules.supersedes = [&](Place later, Place earlier) { return locate(later).input > locate(earlier).input; };
+    rules.supersedes = [&](Place later, Place earlier) {
+      return locate(later).input > locate(earlier).input;
+    };
   }
   if (feeding.removes) rules.removes = [&](Place row) { return feeding.removes(locate(row).line); };
 }
@@ -20,9 +22,11 @@ class Merger {
  public:
   Merger(const Sides& sides, const MergeRules& rules) : sides_(sides), rules_(rules) {}
 
-  Matches Match(const Layout& layout, bool keys_distinct, const Locate& locate, uint64_t seed) const {
+  Matches Match(const Layout& layout, bool keys_distinct, const Locate& locate,
+                uint64_t seed) const {
     const Columns columns = layout.Stored();
-    if (layout.structure.key.empty()) return MatchByContent(sides_, columns, Unmatched(columns), seed);
+    if (layout.structure.key.empty())
+      return MatchByContent(sides_, columns, Unmatched(columns), seed);
     KeyRules key_rules{
         .key = Pick(columns, layout.structure.key),
         .columns = columns,

@@ -5,8 +5,8 @@
 
 #include "datasets/record.h"
 #include "datasets/structure/layout.h"
-#include "datasets/write/stage.h"
 #include "datasets/write/feeding.h"
+#include "datasets/write/stage.h"
 
 namespace varve::datasets {
 

@@ -102,7 +102,7 @@ void Rejections::AddRow(const Batch& batch, Origin origin, std::span<const forma
     }
   }
   if (watcher_) watcher_(origin.line, Join(reasons, "; "));
-if (file_) file_->Add(*batch, faults, file, origin.line, Join(reasons, "; "));
+  if (file_) file_->Add(*batch, faults, file, origin.line, Join(reasons, "; "));
 }
 
 std::string Rejections::ValuesOf(const Batch& batch, uint32_t row,

@@ -52,7 +52,9 @@ class Rejections {
   // For rows that come from no file: each problem also gives the row's values in these columns.
   void NameRowsBy(const std::vector<std::string>& key) { key_ = key; }
 
-  void Watch(std::function<void(int64_t line, const std::string& reason)> watcher) { watcher_ = std::move(watcher); }
+  void Watch(std::function<void(int64_t line, const std::string& reason)> watcher) {
+    watcher_ = std::move(watcher);
+  }
 
   int64_t rows() const { return rows_; }
 
@@ -73,7 +75,7 @@ class Rejections {
   Columns columns_;
   std::vector<std::string> inputs_;
   std::unique_ptr<RejectsFile> file_;
- std::function<void(int64_t, const std::string&)> watcher_;
+  std::function<void(int64_t, const std::string&)> watcher_;
   std::vector<std::string> conflict_cure_;
   std::vector<std::string> key_;
   int64_t rows_ = 0;

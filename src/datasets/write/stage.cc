@@ -64,7 +64,7 @@ class Stager {
     CheckedBlock checked{.block = std::move(block)};
     if (staging_.checks_rows) checks_.Apply(checked.block);
     if (staging_.removes) ExcuseRemovals(checked.block);
- SetAsideBadRows(checked);
+    SetAsideBadRows(checked);
     if (const int64_t rows = checked.good_rows->num_rows(); rows > 0 && !key_.empty()) {
       checked.key_range =
           AscendingRange({checked.good_rows, staging_.columns, key_, RowEncoder::kKey}, rows);
@@ -104,7 +104,8 @@ class Stager {
  private:
   void ExcuseRemovals(formats::Block& block) const {
     std::erase_if(block.faults, [&](const formats::Fault& fault) {
-      return fault.column && !std::ranges::contains(key_, *fault.column) && staging_.removes(block.lines[fault.row]);
+      return fault.column && !std::ranges::contains(key_, *fault.column) &&
+             staging_.removes(block.lines[fault.row]);
     });
   }
 

@@ -43,7 +43,7 @@ struct Staging {
   Drafts& drafts;
   Rejections& rejections;
   std::function<void(uint64_t bytes, int64_t rows)> progress;  // May be empty.
-  bool checks_rows = true;  // If not, only the blocks' own faults are rejected.
+  bool checks_rows = true;                    // If not, only the blocks' own faults are rejected.
   std::function<bool(int64_t line)> removes;  // Of such a row only the key counts. May be empty.
 };
 

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "catalog/feeds.h"
 #include "datasets/history/catch_up.h"
 #include "datasets/structure/row_checks.h"
 #include "datasets/write/audit.h"
-#include "catalog/feeds.h"
 
 namespace varve::datasets {
 namespace {
@@ -56,13 +56,18 @@ void CheckFeed(catalog::Catalog& catalog, const Dataset& dataset, const Feeding*
   if (feeding == nullptr) {
     const std::optional<catalog::Feed> feed = catalog::FindFeed(catalog, dataset.entry.id);
     if (!feed || !feed->mirrors) return;
-    throw Refusal("captured",
-        fmt::format("{} follows a PostgreSQL table, so its rows cannot be written here.", dataset.name()),
-        fmt::format("Change that table, or stop following it with `varve feeds remove {}`.", dataset.name()));
+    throw Refusal(
+        "captured",
+        fmt::format("{} follows a PostgreSQL table, so its rows cannot be written here.",
+                    dataset.name()),
+        fmt::format("Change that table, or stop following it with `varve feeds remove {}`.",
+                    dataset.name()));
   }
   if (feeding->position_before == dataset.standing().position) return;
-  throw Refusal("position_moved", fmt::format("Another sync of {} landed first. Nothing was written.", dataset.name()),
-                "Sync it again.");
+  throw Refusal(
+      "position_moved",
+      fmt::format("Another sync of {} landed first. Nothing was written.", dataset.name()),
+      "Sync it again.");
 }
 
 bool ReplacesAllRows(const Write& write) {
@@ -80,13 +85,13 @@ Writer::Writer(Transaction& transaction, Write write)
   write_.changeset.author = transaction.session().principal.name;
   if (write_.action == Action::kLoad) rejections_.SetConflictCure({"--mode", "upsert"});
   if (write_.inputs.empty()) rejections_.NameRowsBy(write_.layout.structure.key);
- if (write_.feeding != nullptr) rejections_.Watch(write_.feeding->rejected);
+  if (write_.feeding != nullptr) rejections_.Watch(write_.feeding->rejected);
 }
 
 RowFiles Writer::PrepareStored() {
   const Dataset& dataset = transaction_.dataset();
   CheckVersion(dataset, write_.options.if_version);
- CheckFeed(workspace().catalog, dataset, write_.feeding);
+  CheckFeed(workspace().catalog, dataset, write_.feeding);
   // An edit may be the repair of another engine's rows, so it is its result that is audited.
   const bool doubtful = (dataset.standing().unchecked && write_.action != Action::kEdit) ||
                         TightensRules(dataset.structure(), write_.layout.structure);
@@ -107,7 +112,7 @@ void Writer::Stage(formats::BlockStream blocks, uint64_t total_bytes) {
     staging.progress = [&](uint64_t bytes, int64_t rows) { progress(bytes, total_bytes, rows); };
   }
   if (write_.feeding != nullptr) staging.removes = write_.feeding->removes;
-staged_ = datasets::Stage(std::move(blocks), staging);
+  staged_ = datasets::Stage(std::move(blocks), staging);
   for (size_t i = 0; i < write_.layout.structure.columns.size(); ++i) {
     if (staged_.has_values[i]) write_.layout.structure.columns[i].always_blank = false;
   }
@@ -133,7 +138,7 @@ std::optional<Outcome> Writer::Finish(const MergeRules& rules, const Json& readi
     const bool made_version = record.makes_version;
     const bool has_news = made_version || write_.build || write_.layout != dataset.layout ||
                           record.standing.position != dataset.standing().position ||
- (write_.feeding == nullptr && !write_.changeset.idempotency_key.empty());
+                          (write_.feeding == nullptr && !write_.changeset.idempotency_key.empty());
     if (!has_news || transaction_.Commit(std::move(record), write_.layout, files)) {
       return Report(merged, files, made_version);
     }
@@ -196,7 +201,7 @@ CommitRecord Writer::Record(const Counts& counts, const Json& reading) const {
   }
   standing.unchecked = false;
   standing.build = write_.build;
- if (write_.feeding != nullptr) standing.position = write_.feeding->position;
+  if (write_.feeding != nullptr) standing.position = write_.feeding->position;
   record.proposal = write_.proposal;
   if (!reading.is_null()) standing.reading = reading;
   return record;

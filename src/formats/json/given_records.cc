@@ -21,7 +21,8 @@ class GivenSource : public Source {
     return [this, next = open_(), started = false] mutable -> Task<RawBlock> {
       std::optional<RecordTexts> records = next();
       if (std::exchange(started, true) && !records) return nullptr;
-      return [this, records = std::move(records).value_or(RecordTexts())] { return Parse(records); };
+      return
+          [this, records = std::move(records).value_or(RecordTexts())] { return Parse(records); };
     };
   }
 
@@ -42,7 +43,8 @@ class GivenSource : public Source {
       const size_t start = row == 0 ? 0 : records.ends[row - 1];
       std::string text = records.text.substr(start, records.ends[row] - start);
       if (std::string why = WhyUnreadable(text); !why.empty()) {
-        faults.push_back({.row = row, .value = RepairUtf8(text), .rule = "shape", .detail = std::move(why)});
+        faults.push_back(
+            {.row = row, .value = RepairUtf8(text), .rule = "shape", .detail = std::move(why)});
         text = "{}";
       }
       sound.ends.push_back(sound.text.append(text).size());

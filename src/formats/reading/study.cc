@@ -56,7 +56,8 @@ FileStudy StudyStart(const Input& input, const ColumnIndex& known, const Rules& 
   if (std::optional<RawBlock> declared = file.source->Declared()) {
     BlockStudy study;
     for (const RawField& field : declared->fields) {
-      for (Evidence& evidence : study.profiles.emplace_back().by_mark) evidence.AddGiven(field.type);
+      for (Evidence& evidence : study.profiles.emplace_back().by_mark)
+        evidence.AddGiven(field.type);
     }
     study.fields = std::move(declared->fields);
     Absorb(study, file);

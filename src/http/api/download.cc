@@ -18,7 +18,8 @@ std::string Disposition(std::string_view name) {
   const std::string file = RepairUtf8(name.substr(name.rfind('/') + 1));
   if (file.empty()) return "attachment";
   std::string plain = file;
-  std::ranges::replace_if(plain, [](char c) { return net::PercentEncoded({&c, 1}).size() > 1; }, '_');
+  std::ranges::replace_if(
+      plain, [](char c) { return net::PercentEncoded({&c, 1}).size() > 1; }, '_');
   return fmt::format("attachment; filename=\"{}\"; filename*=UTF-8''{}", plain,
                      net::PercentEncoded(file));
 }

@@ -92,7 +92,8 @@ Json Route::RequestOf(const net::Target& target, Json body) const {
 std::string Route::TargetFor(const Json& request) const {
   std::string path;
   for (const Segment& segment : segments_) {
-    path += "/" + (segment.is_field ? net::PercentEncoded(request[segment.text].text()) : segment.text);
+    path +=
+        "/" + (segment.is_field ? net::PercentEncoded(request[segment.text].text()) : segment.text);
   }
   net::Query query;
   for (const Shape& part : operation_->request.parts) {

@@ -31,12 +31,12 @@ Client::Client(ServerAccess server, std::span<const operations::Operation> table
 Json Client::Call(std::string_view operation, const Json& request, const Cargo& cargo) {
   const Route& route = RouteNamed(routes_, operation);
   net::Outgoing outgoing{.method = route.method(),
-                    .url = server_.url + route.TargetFor(request),
-                    .headers = credentials_,
-                    .file = cargo.file,
-                    .ca_file = server_.ca_file,
-                    .most_bytes = 4 * limits::kAnswerBytes,
-                    .sent = cargo.sent};
+                         .url = server_.url + route.TargetFor(request),
+                         .headers = credentials_,
+                         .file = cargo.file,
+                         .ca_file = server_.ca_file,
+                         .most_bytes = 4 * limits::kAnswerBytes,
+                         .sent = cargo.sent};
   if (route.TakesJson()) {
     outgoing.headers.emplace_back("Content-Type", "application/json");
     outgoing.body = route.BodyFor(request).Dump();

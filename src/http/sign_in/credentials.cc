@@ -59,7 +59,8 @@ std::string CookieValue(const Request& request, std::string_view name) {
 std::string CookieText(std::string_view name, std::string_view value, int64_t seconds,
                        bool secure) {
   return fmt::format("{}={}; Max-Age={}; Path=/; HttpOnly; SameSite=Lax{}", name,
-                     net::PercentEncoded(value), value.empty() ? 0 : seconds, secure ? "; Secure" : "");
+                     net::PercentEncoded(value), value.empty() ? 0 : seconds,
+                     secure ? "; Secure" : "");
 }
 
 bool SameSecret(std::string_view a, std::string_view b) {

@@ -77,13 +77,13 @@ Response Oidc::Start() {
   const std::string endpoint = Discover()["authorization_endpoint"].text();
   const Flow flow{NewSecret()};
   const std::string query = net::QueryText({{"response_type", "code"},
-                                       {"client_id", settings_.client_id},
-                                       {"redirect_uri", callback_},
-                                       {"scope", "openid profile email"},
-                                       {"state", flow.state},
-                                       {"nonce", flow.nonce},
-                                       {"code_challenge", Digest(flow.verifier)},
-                                       {"code_challenge_method", "S256"}});
+                                            {"client_id", settings_.client_id},
+                                            {"redirect_uri", callback_},
+                                            {"scope", "openid profile email"},
+                                            {"state", flow.state},
+                                            {"nonce", flow.nonce},
+                                            {"code_challenge", Digest(flow.verifier)},
+                                            {"code_challenge_method", "S256"}});
   return {.status = 303,
           .headers = {
               {"Location", endpoint + (endpoint.contains('?') ? "&" : "?") + query},
@@ -161,16 +161,16 @@ Json Oidc::Ask(net::Outgoing outgoing) const {
 std::string Oidc::Redeem(const Json& provider, std::string_view code,
                          std::string_view verifier) const {
   net::Query form{{"grant_type", "authorization_code"},
-             {"code", std::string(code)},
-             {"redirect_uri", callback_},
-             {"code_verifier", std::string(verifier)}};
+                  {"code", std::string(code)},
+                  {"redirect_uri", callback_},
+                  {"code_verifier", std::string(verifier)}};
   net::Outgoing outgoing{.method = "POST", .url = provider["token_endpoint"].text()};
   const std::vector<Json>& methods = provider["token_endpoint_auth_methods_supported"].items();
   const bool takes_basic =
       methods.empty() || std::ranges::contains(methods, "client_secret_basic", &Json::text);
   if (takes_basic && !settings_.client_secret.empty()) {
-    const std::string pair =
-        net::PercentEncoded(settings_.client_id) + ":" + net::PercentEncoded(settings_.client_secret);
+    const std::string pair = net::PercentEncoded(settings_.client_id) + ":" +
+                             net::PercentEncoded(settings_.client_secret);
     outgoing.headers.emplace_back(
         "Authorization",
         "Basic " + Base64({Bytes(pair), pair.size()}, sodium_base64_VARIANT_ORIGINAL));

@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "net/fetch.h"
 #include "http/visit.h"
+#include "net/fetch.h"
 #include "operations/service.h"
 
 namespace varve::http {

@@ -16,9 +16,9 @@
 #include <thread>
 
 #include "base/text.h"
-#include "net/address.h"
 #include "http/wire/connections.h"
 #include "http/wire/statuses.h"
+#include "net/address.h"
 
 namespace varve::http {
 namespace {
@@ -261,7 +261,8 @@ class Listener::Server final : public httplib::Server {
                                 std::generic_category().message(errno)),
                     "Give another --port or --host; --port 0 picks a free one.");
     }
-    url_ = net::Url{.secure = tls_.has_value(), .host = Lower(settings_.host), .port = port}.Origin();
+    url_ =
+        net::Url{.secure = tls_.has_value(), .host = Lower(settings_.host), .port = port}.Origin();
   }
 
   bool process_and_close_socket(socket_t socket) override {

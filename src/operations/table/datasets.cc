@@ -137,7 +137,8 @@ class Summarizer {
 
 void AddStanding(const Context& context, const catalog::Entry& entry,
                  const datasets::LoggedRecord& logged, bool is_latest, Summary& summary) {
- summary.reading = is_latest ? LatestReading(context.session, entry, logged.record.standing) : ReadingOf(logged.record.standing, context.Now());
+  summary.reading = is_latest ? LatestReading(context.session, entry, logged.record.standing)
+                              : ReadingOf(logged.record.standing, context.Now());
   summary.updated_at = std::max(summary.updated_at, logged.record.committed_at);
   summary.rows = logged.record.standing.rows;
   if (!summary.restricted) return;
@@ -238,7 +239,8 @@ Details Show(const Context& context, const VersionRequest& request) {
   const datasets::Seen seen(context.session, dataset);
   Details details{.summary = Summarizer(context, request.name).Of(entry),
                   .log_version = dataset.snapshot.version};
-  AddStanding(context, entry, {dataset.snapshot.version, dataset.record}, !request.at, details.summary);
+  AddStanding(context, entry, {dataset.snapshot.version, dataset.record}, !request.at,
+              details.summary);
   models::AddBuild(context.session, entry, dataset.standing(), !request.at,
                    details.summary.reading);
   if (dataset.HasStructure())

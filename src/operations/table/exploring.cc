@@ -30,12 +30,17 @@ Look<Findings> LookAt(const Context& context, const VersionRequest& request,
   const catalog::Entry entry = EntryNamed(context, request.name);
   if (!request.at) models::Refresh(context.session, entry);
   const datasets::LoggedRecord logged = FindVersion(context.workspace(), entry, request.at);
-  query::Reading reading = request.at ? ReadingOf(logged.record.standing, context.Now()) : LatestReading(context.session, entry, logged.record.standing);
+  query::Reading reading = request.at
+                               ? ReadingOf(logged.record.standing, context.Now())
+                               : LatestReading(context.session, entry, logged.record.standing);
   models::AddBuild(context.session, entry, logged.record.standing, !request.at, reading);
-  const auto look_anew = [&] { return look(OpenAt(context.workspace(), entry, logged.log_version, logged.record)); };
+  const auto look_anew = [&] {
+    return look(OpenAt(context.workspace(), entry, logged.log_version, logged.record));
+  };
   if (reading.live) return {request.name, std::move(reading), look_anew()};
   return {request.name, std::move(reading),
-          context.shared.cache.Get(question + StateKey(context.session, entry, logged.log_version), look_anew)};
+          context.shared.cache.Get(question + StateKey(context.session, entry, logged.log_version),
+                                   look_anew)};
 }
 
 struct PreviewRequest {

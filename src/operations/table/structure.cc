@@ -27,8 +27,9 @@ struct CreateRequest {
     field(self.name, {"name", "The new dataset.", kPositional | kNeeded});
     field(self.structure,
           {"structure", "Its structure; without one, its first file sets it.", kFromFile, "FILE"});
-    field(self.kind,
-          {"kind", "`delta` holds rows; `object` any files; `code` one .sql or .py file."});
+    field(self.kind, {"kind",
+                      "`delta`, `kafka` and `rest` hold rows; `object` any files; `code` one .sql "
+                      "or .py file."});
     field(self.collection, datasets::kCollectionField);
     self.metadata.Fields(field);
     field(self.wait, kWaitField);
