@@ -8,6 +8,8 @@ pinned = $(VARVE_CACHE)/$(1)-$(shell grep -v '^ *\#' $(2) | sha256sum | cut -c1-
 BUILD_ENV := $(call pinned,build,environment.yml)
 CLANG_ENV := $(call pinned,clang,scripts/clang-environment.yml)
 PYTHON_ENV := $(call pinned,python,scripts/python-environment.yml)
+JAR_LISTS := $(sort $(wildcard scripts/jars/*.xml))
+SERVERS_ENV := $(call pinned,servers,scripts/servers-environment.yml $(JAR_LISTS))
 NODE_MODULES := $(call pinned,node,web/package.json web/package-lock.json)
 
 CMAKE := $(BUILD_ENV)/bin/cmake
@@ -26,7 +28,7 @@ export CCACHE_PCH_EXTSUM := 1
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
 .PHONY: build run test unit journeys lint lint-web format screenshot bench fuzz install clean \
-  node-modules chromium
+  node-modules chromium servers
 
 build: build/release/build.ninja $(WEB_BUNDLE)
 	$(CMAKE) --build build/release --parallel $(JOBS) --target varve
@@ -35,7 +37,7 @@ run: build
 	examples/tour.sh $(VARVE) build/example-workspace
 	@$(VARVE) -w build/example-workspace serve --no-log-requests $(if $(PORT),--port $(PORT))
 
-test: build unit journeys $(PYTHON_ENV)/.ready
+test: build unit journeys servers $(PYTHON_ENV)/.ready
 	$(PYTHON) -m pytest --numprocesses $(JOBS) tests
 
 # `make unit LAYERS=delta` builds and runs one layer's unit tests.
@@ -71,7 +73,7 @@ format: node-modules $(CLANG_ENV)/.ready $(PYTHON_ENV)/.ready
 screenshot: build chromium
 	$(IN_WEB) node scripts/screenshot.ts
 
-bench: build $(PYTHON_ENV)/.ready
+bench: build servers $(PYTHON_ENV)/.ready
 	status=0; for part in run serve many; do \
 	  $(PYTHON) bench/$$part.py $(VARVE) $(VARVE_CACHE)/bench || status=1; \
 	done; exit $$status
@@ -104,6 +106,10 @@ node-modules: $(BUILD_ENV)/.ready
 chromium:
 	@scripts/need-chromium.sh
 
+# The databases, brokers and stores that tests start, in build/servers.
+servers: $(SERVERS_ENV)/.jars
+	@mkdir -p build && ln -sfn $(SERVERS_ENV) build/servers
+
 build/release/build.ninja: $(BUILD_ENV)/.duckdb-headers
 	$(CMAKE) --fresh -S . -B build/release -G Ninja --log-level WARNING \
 	  -DCMAKE_TOOLCHAIN_FILE=cmake/toolchain.cmake -DVARVE_ENV=$(BUILD_ENV)
@@ -120,6 +126,10 @@ $(BUILD_ENV)/.ready:
 
 $(CLANG_ENV)/.ready:
 	scripts/make-environment.sh scripts/clang-environment.yml $(CLANG_ENV)
+
+$(SERVERS_ENV)/.jars:
+	scripts/make-environment.sh scripts/servers-environment.yml $(SERVERS_ENV)
+	scripts/fetch-jars.sh $(SERVERS_ENV) $(JAR_LISTS)
 
 $(PYTHON_ENV)/.ready:
 	scripts/make-environment.sh scripts/python-environment.yml $(PYTHON_ENV)

@@ -1,0 +1,1 @@
+"""Real databases, brokers and stores on loopback, which `make servers` installs."""
