@@ -57,7 +57,7 @@ def test_the_examples_on_a_page_work(varve: Varve, page: str) -> None:
             subprocess.run(
                 [sys.executable, "-c", block[2]],
                 cwd=varve.folder,
-                env=varve.environment,
+                env=varve.environment | {"PYTHONPATH": str(ROOT / "python/src")},
                 check=True,
                 timeout=PATIENCE_SECONDS,
             )

@@ -1,0 +1,119 @@
+"""SQL's parameters, with their Python types.
+
+varve takes each value as text. So a placeholder is wrapped in the cast that gives the value its
+type back, and the value itself never enters the SQL.
+"""
+
+import numbers
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, date, datetime, time
+from decimal import Decimal
+from typing import Any
+
+from varve.errors import Refusal, usage
+
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+_TOKEN = re.compile(
+    r"""--[^\n\r]* | /\* | [eE]'(?:[^'\\]|\\.|'')*' | '[^']*' | "[^"]*"
+      | (\$(?:[^\W\d]\w*)?\$).*?\1 | \$\w+ | \w[\w$]* | [?()]""",
+    re.VERBOSE | re.DOTALL,
+)
+_COMMENT_EDGE = re.compile(r"/\*|\*/")
+_PLACEHOLDER = re.compile(r"\?|\$\w+")
+_EDITS = {"insert", "update", "delete", "merge"}
+
+
+def _tokens(sql: str) -> Iterator[re.Match[str]]:
+    """Words, placeholders and brackets. A string is one token, and comments may nest."""
+    at = depth = 0
+    while token := (_COMMENT_EDGE if depth else _TOKEN).search(sql, at):
+        at = token.end()
+        if depth or token[0] == "/*":
+            depth += 1 if token[0] == "/*" else -1
+        else:
+            yield token
+
+
+def is_edit(sql: str) -> bool:
+    """Whether the first verb outside brackets changes rows."""
+    depth = 0
+    for token in _tokens(sql):
+        word = token[0].lower()
+        depth += (word == "(") - (word == ")")
+        if depth == 0 and word in _EDITS | {"select", "from", "values", "pivot", "unpivot"}:
+            return word in _EDITS
+    return False
+
+
+def with_parameters(sql: str, parameters: Parameters | None) -> dict[str, Any]:
+    """A request's `sql` and `param`."""
+    if parameters is None:
+        return {"sql": sql}
+    if isinstance(parameters, str | bytes):
+        raise usage("The parameters are one string.", "Give a list or a dict of values.")
+    given = parameters.items() if isinstance(parameters, Mapping) else enumerate(parameters, 1)
+    texts: list[str] = []
+    expressions = {str(name).lower(): _expression(value, texts) for name, value in given}
+    unused = set(expressions)
+    pieces: list[str] = []
+    at = position = 0
+    for token in _tokens(sql):
+        if not _PLACEHOLDER.fullmatch(token[0]):
+            continue
+        position += token[0] == "?"
+        name = token[0][1:].lower() or str(position)
+        if name not in expressions:
+            raise Refusal("bad_parameter", f"The parameter ${name} has no value.", "Give it one.")
+        unused.discard(name)
+        pieces += [sql[at : token.start()], expressions[name]]
+        at = token.end()
+    if unused:
+        message = f"The statement has no parameter ${min(unused)}."
+        raise Refusal("bad_parameter", message, "Leave its value out.")
+    return {"sql": "".join(pieces) + sql[at:], "param": texts}
+
+
+def _expression(value: Any, texts: list[str]) -> str:
+    """SQL that stands for `value`, whose text is added to `texts`."""
+    if hasattr(value, "tolist"):  # NumPy's scalars and arrays, and a pandas Series.
+        value = value.tolist()
+    if value is None:
+        return "(NULL)"
+    if isinstance(value, list | tuple | set | frozenset):
+        return f" [{','.join(_expression(item, texts) for item in value)}]"
+    text, form = _typed(value)
+    name = f"p{len(texts)}"
+    texts.append(f"{name}={text}")
+    return f"({form})".format(f"${name}")
+
+
+def _typed(value: object) -> tuple[str, str]:
+    """A value's text, and the SQL that makes the value of it."""
+    match value:
+        case str():
+            return value, "{}"
+        case bool():
+            return str(value), "{}::BOOL"
+        case numbers.Integral():
+            return str(int(value)), "{}::INT8" if abs(int(value)) < 2**63 else "{}::HUGEINT"
+        case float():
+            return repr(value), "{}::DOUBLE"
+        case Decimal() if value.is_finite():
+            whole, _, fraction = f"{value.copy_abs():f}".partition(".")
+            digits = max(len(whole.lstrip("0")) + len(fraction), 1)
+            return f"{value:f}", f"{{}}::DECIMAL({digits},{len(fraction)})"
+        case datetime():
+            instant = value if value.utcoffset() is None else value.astimezone(UTC)
+            return instant.isoformat(), "{}::TIMESTAMPTZ"
+        case date():
+            return value.isoformat(), "{}::DATE"
+        case time() if value.tzinfo is None:
+            return value.isoformat(), "{}::TIME"
+        case bytes() | bytearray() | memoryview():
+            return value.hex(), "unhex({})"
+    raise usage(
+        f"A parameter cannot be {value!r:.60}.",
+        "Give text, a number, a date, a time, bytes, None or a list of those.",
+    )
