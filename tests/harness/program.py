@@ -1,17 +1,28 @@
 """The varve program, run as a person or a script runs it."""
 
 import csv
+import functools
 import json
 import os
+import re
+import shlex
 import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from harness.warm_start import WarmStart
+
 ROOT = Path(__file__).resolve().parents[2]
 
 # Only a hang takes this long.
 PATIENCE_SECONDS = 300
+
+# Neither may matter, so both are far from the usual.
+LOCALE = {"TZ": "Pacific/Chatham", "LC_NUMERIC": "de_DE.UTF-8"}
+
+# A line of bash that does nothing but split into words and run the program.
+PLAIN_COMMAND = re.compile(r"""varve (?:[\w ./=,:@%+-]|'[^']*'|"[^"$`\\]*")*""", re.ASCII)
 
 type Answer = dict[str, Any]
 
@@ -21,6 +32,12 @@ def find_program() -> Path:
     program = Path(os.environ.get("VARVE_PROGRAM") or ROOT / "build/release/varve").resolve()
     assert program.is_file(), f"{program} is missing: run `make build`, or set VARVE_PROGRAM."
     return program
+
+
+@functools.cache
+def _warm_start() -> WarmStart | None:
+    library = os.environ.get("VARVE_WARM_START")
+    return WarmStart(find_program(), Path(library).resolve(), LOCALE) if library else None
 
 
 def counts(answer: Answer) -> tuple[int, ...]:
@@ -41,10 +58,9 @@ class Varve:
             "PATH": f"{root / 'bin'}{os.pathsep}{os.environ['PATH']}",
             "HOME": str(root / "home"),
             "VARVE_WORKSPACE": str(self.workspace),
-            # Neither may matter, so both are far from the usual.
-            "TZ": "Pacific/Chatham",
-            "LC_NUMERIC": "de_DE.UTF-8",
+            **LOCALE,
         }
+        self._usual_environment = dict(self.environment)
 
     def __call__(self, *words: object) -> Answer:
         """The --json answer of a command that must succeed."""
@@ -103,12 +119,18 @@ class Varve:
     def run(self, *words: object, stdin: str = "") -> subprocess.CompletedProcess[str]:
         """Runs a command to its end, whatever its exit status."""
         command = ["varve", *map(str, words)]
+        if not stdin and (done := self._run_warm(command, merge=False)):
+            return done
         return subprocess.run(
             command, input=stdin, capture_output=True, timeout=PATIENCE_SECONDS, **self._place()
         )
 
     def shell(self, line: str) -> subprocess.CompletedProcess[str]:
         """Runs a line of bash. Its `stdout` holds both streams, as a terminal would show them."""
+        if PLAIN_COMMAND.fullmatch(line) and (
+            done := self._run_warm(shlex.split(line), merge=True)
+        ):
+            return done
         return subprocess.run(
             ["bash", "-o", "pipefail", "-c", line],
             stdin=subprocess.DEVNULL,
@@ -117,6 +139,12 @@ class Varve:
             timeout=PATIENCE_SECONDS,
             **self._place(),
         )
+
+    def _run_warm(self, words: list[str], merge: bool) -> subprocess.CompletedProcess[str] | None:
+        # A library may read a variable as it is linked, so a test that sets one starts afresh.
+        if self.environment != self._usual_environment or not (warm := _warm_start()):
+            return None
+        return warm.run(words, self.folder, self.environment, PATIENCE_SECONDS, merge)
 
     def _place(self) -> dict[str, Any]:
         return {"cwd": self.folder, "env": self.environment, "encoding": "utf-8"}

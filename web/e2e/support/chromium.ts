@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
 import type { LaunchOptions } from "@playwright/test";
 
-const FIND = "command -v chromium || command -v chromium-browser";
+// The headless shell is the same engine with no window around it, at about half the cost.
+const FIND =
+  "command -v chromium-headless-shell || command -v chromium || command -v chromium-browser";
 
 /** For the system's own Chromium, kept off the network. */
 export const launchOptions: LaunchOptions = {
