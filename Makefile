@@ -28,7 +28,7 @@ export CCACHE_PCH_EXTSUM := 1
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
 .PHONY: build run test unit journeys lint lint-web format screenshot bench fuzz install clean \
-  node-modules chromium servers
+  end-to-end node-modules chromium servers
 
 build: build/release/build.ninja $(WEB_BUNDLE)
 	$(CMAKE) --build build/release --parallel $(JOBS) --target varve
@@ -37,14 +37,24 @@ run: build
 	examples/tour.sh $(VARVE) build/example-workspace
 	@$(VARVE) -w build/example-workspace serve --no-log-requests $(if $(PORT),--port $(PORT))
 
-test: build unit journeys servers $(PYTHON_ENV)/.ready
-	$(PYTHON) -m pytest --numprocesses $(JOBS) tests
+test: build unit journeys end-to-end
+
+# A worker more than there are cores fills the time in which a test waits.
+WORKERS = $(shell expr $(JOBS) + 1)
+
+# `make end-to-end TESTS=tests/test_http.py` runs some of tests/. With `WARM_START=`, each command
+# starts the program afresh, and not from a fork of one that is linked already.
+WARM_START ?= build/warm_start.so
+end-to-end: build servers $(WARM_START) $(PYTHON_ENV)/.ready
+	VARVE_WARM_START=$(WARM_START) $(PYTHON) -m pytest --numprocesses $(WORKERS) $(or $(TESTS),tests)
 
 # `make unit LAYERS=delta` builds and runs one layer's unit tests.
 LAYERS ?= $(sort $(shell find src -name '*_test.cc' | cut -d/ -f2))
 unit: build/release/build.ninja $(WEB_BUNDLE)
 	$(CMAKE) --build build/release --parallel $(JOBS) --target $(LAYERS:%=%_test)
-	set -e; for layer in $(LAYERS); do build/release/$${layer}_test --gtest_brief=1; done
+	for layer in $(LAYERS); do for shard in $$(seq 0 $$(($(WORKERS) - 1))); do \
+	  echo GTEST_SHARD_INDEX=$$shard build/release/$${layer}_test --gtest_brief=1; \
+	done; done | xargs --max-procs $(WORKERS) --max-lines=1 env GTEST_TOTAL_SHARDS=$(WORKERS)
 
 # `make journeys SPECS=browse` runs some of the web app's tests.
 journeys: build chromium
@@ -52,18 +62,18 @@ journeys: build chromium
 
 # `make lint FILES=src/delta` holds clang-tidy, the slow part, to some files or folders, and leaves
 # out the web app.
-CXX_FILES = $(shell find src cmake -name '*.cc' -o -name '*.h')
+CXX_FILES = $(shell find src cmake tests -name '*.cc' -o -name '*.h')
 lint: $(if $(FILES),,lint-web) build/release/build.ninja $(CLANG_ENV)/.ready $(PYTHON_ENV)/.ready
 	@$(CLANG_ENV)/bin/clang-format --dry-run --Werror $(CXX_FILES)
 	$(PYTHON) -m ruff format --check --quiet
 	$(PYTHON) -m ruff check --quiet
-	$(PYTHON) -m mypy
+	$(PYTHON) -m mypy --cache-dir $(PYTHON_ENV)-mypy
 	$(PYTHON) scripts/tidy.py $(CLANG_ENV) $(VARVE_CACHE)/tidy $(or $(FILES),src)
 
+# web/package-lock.json, which pins the tools, is among the files that must be unchanged.
 lint-web: web/src/api/schema.d.ts
-	$(IN_WEB) prettier --check --log-level warn .
-	$(IN_WEB) tsc
-	$(IN_WEB) eslint --max-warnings 0
+	(cd web && find . -type f) | ($(IN_WEB) ../scripts/unless-passed.sh $(VARVE_CACHE)/lint-web \
+	  'prettier --check --log-level warn . && tsc && eslint --max-warnings 0')
 
 format: node-modules $(CLANG_ENV)/.ready $(PYTHON_ENV)/.ready
 	@$(CLANG_ENV)/bin/clang-format -i $(CXX_FILES)
@@ -96,6 +106,10 @@ clean:
 WEB_SOURCES = $(shell find web/src -not -path web/src/api -not -name schema.d.ts)
 $(WEB_BUNDLE): $(WEB_SOURCES) web/index.html web/vite.config.ts web/package*.json | node-modules
 	$(IN_WEB) vite build
+
+build/warm_start.so: tests/harness/warm_start.cc $(BUILD_ENV)/.ready
+	mkdir -p build
+	$(BUILD_ENV)/bin/x86_64-conda-linux-gnu-g++ -std=c++23 -Wall -Werror -shared -fPIC $< -ldl -o $@
 
 web/src/api/schema.d.ts: build
 	$(IN_WEB) node scripts/generate-types.ts

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +21,9 @@ wrong usage, and 3 when the machine fails. A group's name alone, such as `varve 
 `list`. A password is typed at a prompt, or piped in as a line of standard input.
 """
 
+# Gives the help of a command, named by its words.
+type Ask = Callable[..., str]
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -29,9 +33,9 @@ class Entry:
     meaning: str
 
 
-def read_help(program: str, *command: str) -> dict[str, list[Entry]]:
+def read_help(ask: Ask, *command: str) -> dict[str, list[Entry]]:
     """The entries under each heading: ARGUMENTS, OPTIONS, COMMANDS and GROUPS."""
-    text = subprocess.check_output([program, *command, "--help"], text=True)
+    text = ask(*command)
     sections: dict[str, list[Entry]] = defaultdict(list)
     for heading, body in re.findall(r"^([A-Z]+):\n((?: .*\n)+)", text, re.MULTILINE):
         # An entry's further lines are indented to the column of meanings.
@@ -61,14 +65,14 @@ def argument_table(entries: list[Entry]) -> str:
     return table("Argument", [(f"`{spelled(entry.usage)}`", entry.meaning) for entry in entries])
 
 
-def all_commands(program: str) -> list[Entry]:
-    top = read_help(program)
-    grouped = [read_help(program, group.usage)["COMMANDS"] for group in top["GROUPS"]]
+def all_commands(ask: Ask) -> list[Entry]:
+    top = read_help(ask)
+    grouped = [read_help(ask, group.usage)["COMMANDS"] for group in top["GROUPS"]]
     return top["COMMANDS"] + [command for commands in grouped for command in commands]
 
 
-def section(program: str, command: Entry) -> list[str]:
-    found = read_help(program, *command.usage.split())
+def section(ask: Ask, command: Entry) -> list[str]:
+    found = read_help(ask, *command.usage.split())
     words = ["varve", command.usage]
     for entry in found["ARGUMENTS"]:
         words.append(spelled(entry.usage) if "REQUIRED" in entry.usage else f"[{entry.usage}]")
@@ -81,17 +85,21 @@ def section(program: str, command: Entry) -> list[str]:
     ]
 
 
-def page(program: str) -> str:
-    commands = all_commands(program)
+def page(ask: Ask) -> str:
+    commands = all_commands(ask)
     contents = [(f"[`{c.usage}`](#{c.usage.replace(' ', '-')})", c.meaning) for c in commands]
-    parts = [OPENING, argument_table(read_help(program)["OPTIONS"]), table("Command", contents)]
+    parts = [OPENING, argument_table(read_help(ask)["OPTIONS"]), table("Command", contents)]
     for command in commands:
-        parts += section(program, command)
+        parts += section(ask, command)
     return "\n".join(part for part in parts if part)
+
+
+def ask_program(*command: str) -> str:
+    return subprocess.check_output([sys.argv[1], *command, "--help"], text=True)
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     PAGE.parent.mkdir(exist_ok=True)
-    PAGE.write_text(page(sys.argv[1]), encoding="utf-8")
+    PAGE.write_text(page(ask_program), encoding="utf-8")

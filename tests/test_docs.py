@@ -72,8 +72,8 @@ def test_the_links_on_a_page_lead_somewhere(page: str) -> None:
 def test_every_command_and_flag_is_documented(varve: Varve) -> None:
     opening, *sections = write_commands.PAGE.read_text(encoding="utf-8").split("\n## ")
     documented = {section.partition("\n")[0]: section for section in sections}
-    overview = varve.run("--help").stdout
-    commands = [entry.usage for entry in write_commands.all_commands(str(find_program()))]
+    overview = varve.help()
+    commands = [entry.usage for entry in write_commands.all_commands(varve.help)]
     assert {"load", "users add"} <= set(commands)
     assert commands == list(documented)
 
@@ -82,13 +82,13 @@ def test_every_command_and_flag_is_documented(varve: Varve) -> None:
 
     assert flags(overview) <= flags(opening)
     for command in commands:
-        own = flags(varve.run(*command.split(), "--help").stdout) - flags(overview)
+        own = flags(varve.help(*command.split())) - flags(overview)
         assert own <= flags(documented[command]), command
 
 
-def test_the_page_of_commands_is_current() -> None:
+def test_the_page_of_commands_is_current(varve: Varve) -> None:
     written = write_commands.PAGE.read_text(encoding="utf-8")
-    assert written == write_commands.page(str(find_program())), "Run scripts/write_commands.py."
+    assert written == write_commands.page(varve.help), "Run scripts/write_commands.py."
 
 
 def tour(varve: Varve) -> subprocess.CompletedProcess[str]:

@@ -1,11 +1,12 @@
-"""The scenario runner must be able to fail."""
+"""The scenario runner must be able to fail, and a warm start must change nothing."""
 
+import shlex
 from pathlib import Path
 
 import pytest
 
 from harness import scenario
-from harness.program import Varve
+from harness.program import PLAIN_COMMAND, Varve
 
 
 @pytest.mark.parametrize(
@@ -38,3 +39,23 @@ def test_a_wrong_output_fails_until_it_is_recorded(varve: Varve, tmp_path: Path)
     scenario.run(varve, script, record=True)
     assert script.read_text() == opening + "one ...\n\ntwo\n[exit 1]\n\n$ true\n"
     scenario.run(varve, script)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["varve --version", "varve show 'a b' --json", "varve query \"SELECT 'é', ''\" --format=csv"]
+    + ["varve load t a.csv --dry-run --null ''", "varve load t", "varve query 'FROM t'"],
+)
+def test_a_warm_start_gives_what_a_fresh_one_does(varve: Varve, line: str) -> None:
+    varve.write("a.csv", "id\n1\n")
+    fresh = varve.start(*shlex.split(line)[1:])
+    output, errors = fresh.communicate()
+    done = varve.run(*shlex.split(line)[1:])
+    assert (done.returncode, done.stdout, done.stderr) == (fresh.returncode, output, errors)
+    assert PLAIN_COMMAND.fullmatch(line)
+    assert varve.shell(line).stdout == varve.shell(f"{line} # By bash.").stdout == output + errors
+
+
+@pytest.mark.parametrize("rest", ["a | b", "*.csv", '"$x"', "a; b", "~", "a > b", "'a", "a\nb"])
+def test_a_line_that_needs_bash_gets_it(rest: str) -> None:
+    assert not PLAIN_COMMAND.fullmatch(f"varve {rest}")

@@ -44,15 +44,21 @@ class World:
         }
 
     def begin(self, who: str, kind: str) -> None:
-        self.who, self.data = who, self.name()
-        self.owner("datasets.create", name=self.data, kind=kind)
-        key = {"key": "id"} if kind == "delta" else {}
-        self.owner("datasets.push", name=self.data, content=CSV, file_name="a.csv", **key)
+        self.who, self.kind, self.made_data = who, kind, ""
         if who == "restricted":
             self.owner("policies.set", name=self.data, user=who, filter="true")
         if who == "push":
             self.people[who] = self.owner.with_key(kind="push", datasets=[self.data])
         self.caller = self.people[who]
+
+    @property
+    def data(self) -> str:
+        """A dataset with one row, made for the calls that need one."""
+        if not self.made_data:
+            self.made_data = self.made("datasets.create", kind=self.kind)
+            key = {"key": "id"} if self.kind == "delta" else {}
+            self.owner("datasets.push", **self.named(content=CSV, file_name="a.csv", **key))
+        return self.made_data
 
     def name(self) -> str:
         return f"n{next(self.numbers)}"

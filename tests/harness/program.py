@@ -60,7 +60,7 @@ class Varve:
             "VARVE_WORKSPACE": str(self.workspace),
             **LOCALE,
         }
-        self._usual_environment = dict(self.environment)
+        self._usual_variables = self._others_variables()
 
     def __call__(self, *words: object) -> Answer:
         """The --json answer of a command that must succeed."""
@@ -75,6 +75,11 @@ class Varve:
             f"{words} exited {done.returncode}: {done.stdout}{done.stderr}"
         )
         return json.loads(done.stdout)["error"]
+
+    def help(self, *command: str) -> str:
+        done = self.run(*command, "--help")
+        assert done.returncode == 0, done.stderr
+        return done.stdout
 
     def rows(self, sql: str, *flags: object) -> list[list[Any]]:
         """Every row of a query's answer, as JSON gives it."""
@@ -142,9 +147,12 @@ class Varve:
 
     def _run_warm(self, words: list[str], merge: bool) -> subprocess.CompletedProcess[str] | None:
         # A library may read a variable as it is linked, so a test that sets one starts afresh.
-        if self.environment != self._usual_environment or not (warm := _warm_start()):
+        if self._others_variables() != self._usual_variables or not (warm := _warm_start()):
             return None
         return warm.run(words, self.folder, self.environment, PATIENCE_SECONDS, merge)
+
+    def _others_variables(self) -> dict[str, str]:
+        return {name: value for name, value in self.environment.items() if name[:6] != "VARVE_"}
 
     def _place(self) -> dict[str, Any]:
         return {"cwd": self.folder, "env": self.environment, "encoding": "utf-8"}
