@@ -14,11 +14,11 @@ add_compile_options(-O2 -Wall -Wextra -Wshadow -Werror -Wno-missing-field-initia
 add_compile_definitions(NDEBUG FMT_SHARED)
 include_directories(src cmake)
 include_directories(SYSTEM "${VARVE_ENV}/include")
-link_directories("${VARVE_ENV}/lib")
+link_directories("${VARVE_ENV}/lib" "${VARVE_ENV}/lib/mariadb")
 
 # An installed program finds its own copy of the libraries first.
 set(CMAKE_SKIP_RPATH ON)
-add_link_options("LINKER:-rpath,$ORIGIN/../lib/varve:${VARVE_ENV}/lib"
+add_link_options("LINKER:-rpath,$ORIGIN/../lib/varve:${VARVE_ENV}/lib:${VARVE_ENV}/lib/mariadb"
                  LINKER:--disable-new-dtags LINKER:--as-needed)
 
 if(VARVE_FUZZ)
@@ -79,7 +79,8 @@ varve_layer(formats varve_base parquet pugixml simdjson uchardet z zip zstd)
 varve_layer(access varve_catalog varve_engine sodium)
 varve_layer(query varve_access)
 varve_layer(jobs varve_access varve_formats varve_storage)
-varve_layer(datasets varve_query varve_jobs varve_delta)
+varve_layer(connectors varve_access varve_formats varve_net varve_storage mariadb odbc pq rdkafka)
+varve_layer(datasets varve_query varve_jobs varve_connectors varve_delta)
 varve_layer(models varve_datasets)
 varve_layer(operations varve_models)
 varve_layer(http varve_operations varve_net crypto prometheus-cpp-core sodium ssl z)

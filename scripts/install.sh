@@ -9,5 +9,9 @@ mkdir -p "$prefix/bin" "$prefix/lib/varve"
 ldd "$program" | sed -n 's/^.* => \(.*\) (0x[0-9a-f]*)$/\1/p' | while read -r library; do
   case $library in "$environment"/*) cp --dereference "$library" "$prefix/lib/varve/" ;; esac
 done
+# How the MySQL client signs in.
+mkdir "$prefix/lib/varve/plugin"
+cp "$environment"/lib/mariadb/plugin/{caching_sha2_password,sha256_password,client_ed25519}.so \
+  "$prefix/lib/varve/plugin/"
 install -m 755 "$program" "$prefix/bin/varve"
 echo "Installed $prefix/bin/varve"

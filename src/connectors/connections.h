@@ -66,6 +66,9 @@ bool MayUse(const access::Principal& asker, const Connection& connection);
 // `path_not_allowed` a file or folder outside the roots.
 Endpoint Open(const Setting& setting, const Connection& connection);
 
+// With today's rights; for no id, the folder's owner. Refuses with `author_gone`.
+access::Principal AuthorWithId(catalog::Catalog& catalog, const std::string& user_id);
+
 // Where this person's own addresses may lead.
 net::Reach ReachOf(catalog::Catalog& catalog, const access::Principal& principal);
 

@@ -58,8 +58,13 @@ std::shared_ptr<Database> OpenDatabase(const Endpoint& endpoint);
 // The answer to a SELECT, for a formats::Reader. It is run once each time that it is read.
 formats::Input AnswerAsInput(std::shared_ptr<Database> database, std::string sql, std::string name);
 
+// In quotes, with each one inside it doubled.
+std::string Enclosed(std::string_view text, char quote);
+
+std::vector<std::string> FirstColumn(const std::vector<TextRow>& rows);
+
 // Each is in a file of its name.
-std::shared_ptr<Database> OpenPostgres(const Endpoint& endpoint);
+std::shared_ptr<Database> OpenPostgres(const Endpoint& endpoint, std::string snapshot = "");
 std::shared_ptr<Database> OpenMysql(const Endpoint& endpoint);
 std::shared_ptr<Database> OpenSqlite(const Endpoint& endpoint);
 std::shared_ptr<Database> OpenOdbc(const Endpoint& endpoint);

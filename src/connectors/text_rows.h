@@ -23,19 +23,33 @@ class TextRows {
   void AddBytes(size_t column, std::string_view bytes);
   void AddNull(size_t column);
 
+  // Whichever of those fits a value, as it is, of this type.
+  void Add(size_t column, std::optional<std::string_view> value, const Type& type);
+
   size_t rows() const { return cells_.back().size(); }
   bool IsFull() const;
 
-  // Its lines count from 1.
+  // Its lines count from 1. A timestamp column with no zone holds wall-clock times.
   formats::RawBlock Typed(const Columns& columns) &&;
 
  private:
+  static constexpr uint32_t kNull = UINT32_MAX;
+
+  struct Span {
+    uint32_t start = 0;
+    uint32_t size = kNull;
+  };
+
   std::string text_;
-  std::vector<std::vector<formats::Cell>> cells_;  // Their `data` is an offset until the end.
+  std::vector<std::vector<Span>> cells_;
 };
 
-// Gives the task that makes the next rows, and an empty task at the end. Tasks run in parallel.
-using RowStream = std::move_only_function<Task<TextRows>()>;
+struct RowsTask {
+  int64_t rows = 0;
+  Task<TextRows> make;  // Empty at the end. Several may run at once.
+};
+
+using RowStream = std::move_only_function<RowsTask()>;
 
 // For a driver that has a row at a time. `add_row` adds one and gives true, or false at the end.
 RowStream RowByRow(size_t columns, std::move_only_function<bool(TextRows&)> add_row);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "http/api/route.h"
+#include "http/wire/message.h"
 #include "net/fetch.h"
 #include "operations/call.h"
 

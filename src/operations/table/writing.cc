@@ -20,6 +20,10 @@ datasets::Inspection Inspect(const Context& context, const datasets::InspectRequ
   }
 }
 
+datasets::Outcome Load(const Context& context, const datasets::LoadRequest& request) {
+  return datasets::Load(context.session, request);
+}
+
 datasets::Outcome Edit(const Context& context, const datasets::EditRequest& request) {
   return datasets::Edit(context.session, context.resolvers, request);
 }
@@ -34,7 +38,7 @@ std::vector<Operation> WritingOperations() {
               "Load files into a dataset, as one version.",
               {Target::kDatasetOrNew, Permission::kWrite},
               kAsJob | kForPushKeys},
-             InSession<datasets::Load, datasets::LoadRequest>),
+             Load),
       Define({"datasets.edit",
               "edit",
               "POST /edits",
