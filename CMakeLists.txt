@@ -82,10 +82,13 @@ varve_layer(jobs varve_access varve_formats varve_storage)
 varve_layer(connectors varve_access varve_formats varve_net varve_storage mariadb odbc pq rdkafka)
 varve_layer(datasets varve_query varve_jobs varve_connectors varve_delta)
 varve_layer(models varve_datasets)
-varve_layer(operations varve_models)
-varve_layer(http varve_operations varve_net crypto prometheus-cpp-core sodium ssl z)
+varve_layer(assist varve_datasets varve_net)
+varve_layer(operations varve_assist varve_models)
+varve_layer(mcp varve_operations)
+varve_layer(http varve_mcp varve_net crypto prometheus-cpp-core sodium ssl z)
 varve_layer(cli varve_http)
 target_compile_definitions(varve_net PRIVATE VARVE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(varve_mcp PRIVATE VARVE_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(varve_http PUBLIC VARVE_VERSION="${PROJECT_VERSION}")
 
 # The Makefile builds the web app, beside this build's folder.
@@ -93,7 +96,7 @@ set_source_files_properties(src/http/web_bundle.cc PROPERTIES SKIP_PRECOMPILE_HE
                             OBJECT_DEPENDS "${CMAKE_BINARY_DIR}/../web/app.bundle")
 
 # No row passes through these, so their time to compile matters more than their speed.
-foreach(layer access catalog cli http jobs models net operations)
+foreach(layer access assist catalog cli http jobs mcp models net operations)
   target_compile_options(varve_${layer} PRIVATE -O1)
   set_property(TARGET varve_${layer} PROPERTY PRECOMPILE_HEADERS_REUSE_FROM precompiled_for_glue)
 endforeach()

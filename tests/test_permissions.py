@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 
 import pytest
 
+from harness.mock_model import MockModel
 from harness.program import Answer, Varve
 from harness.server import PASSWORD, Server
 
@@ -253,12 +254,20 @@ CASES: dict[str, tuple[set[str], Callable[[World], Answer]]] = {
     "policies.delete": (ADMINS, World.policy),
     "audit.list": (ADMINS, lambda w: {}),
     "quota.show": (ADMINS, lambda w: {}),
+    "suggestions.labels": (READERS, World.named),
+    "suggestions.names": (CREATORS, lambda w: {"headers": ["A b"]}),
+    "suggestions.sql": (READERS, lambda w: {"question": "Any?", "datasets": [w.data]}),
 }
 
 
 @pytest.fixture(scope="module")
 def world(tmp_path_factory: pytest.TempPathFactory) -> Iterator[World]:
-    with Server(Varve(tmp_path_factory.mktemp("permissions")), "--job-workers", 1) as server:
+    varve = Varve(tmp_path_factory.mktemp("permissions"))
+    with (
+        MockModel() as model,
+        Server(varve, "--job-workers", 1, "--model-url", model.url) as server,
+    ):
+        model.will_say(*[{"alias": "A", "1": "a", "sql": "SELECT 1"}] * 100)
         yield World(server)
 
 

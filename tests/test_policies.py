@@ -191,6 +191,10 @@ def requests(server: Server, caller: Caller) -> Iterator[tuple[str, Answer]]:
     yield "entities.follow", {"name": "made_by", "key": ["2"]}
     yield "entities.save", {"name": "twins", "dataset": "people", "key": ["email"]}
     yield "search.run", {"words": ["people"]}
+    # test_suggestions.py shows what a model is sent.
+    yield "suggestions.labels", people
+    yield "suggestions.names", {"headers": ["id"]}
+    yield "suggestions.sql", {"question": "Who?"}
     yield "datasets.verify", people
     for job in server.owner("jobs.list")["jobs"]:
         yield "jobs.show", {"id": job["id"]}

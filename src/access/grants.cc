@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "access/assistants.h"
 #include "access/rights.h"
 #include "access/roles.h"
 #include "access/users.h"
@@ -55,7 +56,7 @@ void SetGrant(Catalog& catalog, const std::string& holder_id, const std::string&
 }
 
 void GrantToCreator(Catalog& catalog, const Principal& creator, const std::string& place_id) {
-  if (!creator.Is(Means::kFolder))
+  if (!creator.Is(Means::kFolder) && !IsFoldersAssistant(creator.identity))
     SetGrant(catalog, creator.identity.user_id, place_id, kOwnerRole);
 }
 

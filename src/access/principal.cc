@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <array>
+#include "access/assistants.h"
 
 namespace varve::access {
 
@@ -15,6 +16,14 @@ Principal FolderOwner() {
   // A container may run under a user id that has no name.
   return {.name = found != nullptr ? found->pw_name : "user " + std::to_string(geteuid()),
           .identity = {.means = Means::kFolder}};
+}
+
+Principal AssistantOf(Principal person) {
+  if (person.Is(Means::kAssistant)) return person;
+  if (person.Is(Means::kFolder)) person.granted[""] = Permissions::All();
+  person.identity.means = Means::kAssistant;
+  person.name += " (assistant)";
+  return person;
 }
 
 }  // namespace varve::access

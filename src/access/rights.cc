@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "access/assistants.h"
 #include "access/grants.h"
 #include "access/policies.h"
 #include "access/users.h"
@@ -78,6 +79,7 @@ Principal ReadPrincipal(Catalog& catalog, const Identity& identity) {
 
 Principal PrincipalOf(Catalog& catalog, const Identity& identity) {
   if (identity.means == Means::kFolder) return FolderOwner();
+  if (IsFoldersAssistant(identity)) return AssistantOf(FolderOwner());
   // All at one moment, or a change between two reads could leave a grant without its policy.
   Principal principal;
   catalog.ReadTogether([&] { principal = ReadPrincipal(catalog, identity); });

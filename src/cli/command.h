@@ -44,6 +44,7 @@ std::vector<Command> AllCommands(std::span<const operations::Operation> table);
 
 // Each is in a file of its name.
 Command ServeCommand();
+Command McpCommand();
 Command LoginCommand();
 Command LogoutCommand();
 

@@ -15,6 +15,7 @@
 #include "cli/terminal.h"
 #include "datasets/output_file.h"
 #include "http/api/download.h"
+#include "http/settings.h"
 #include "operations/service.h"
 
 namespace varve::cli {
@@ -52,7 +53,11 @@ Reply Try(const Invocation& invocation, std::span<const Operation> table, Call c
   }
   call.principal = access::FolderOwner();
   const std::filesystem::path folder = WorkspaceFolder(invocation);
-  return {operations::Service(folder, {}).Perform(operation, call, request)};
+  // Only these have a use for settings, so a faulty varve.toml stops no other command.
+  const operations::Settings settings = operation.description.name.starts_with("suggestions.")
+                                            ? http::ReadSettings(folder, std::nullopt, {}).workspace
+                                            : operations::Settings();
+  return {operations::Service(folder, settings).Perform(operation, call, request)};
 }
 
 Reply TryOrConfirm(const Invocation& invocation, std::span<const Operation> table,

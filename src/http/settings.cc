@@ -133,6 +133,8 @@ void Check(const Settings& settings) {
           "an address such as https://data.example.org, with no path");
   Require(settings.map_tiles.empty() || TileSource(settings.map_tiles), "map_tiles",
           "an address such as https://tiles.example.org/{z}/{x}/{y}.png");
+  Require(settings.workspace.model_url.empty() || net::Url::Parse(settings.workspace.model_url),
+          "model_url", "an address such as http://localhost:8080/v1");
   const OidcSettings& oidc = settings.oidc;
   Require(oidc.issuer.empty() == oidc.client_id.empty(), "oidc_client_id",
           "given together with oidc_issuer");

@@ -6,6 +6,7 @@
 
 #include "http/api/openapi.h"
 #include "http/log.h"
+#include "http/mcp_endpoint.h"
 #include "http/origins.h"
 #include "http/wire/statuses.h"
 
@@ -61,7 +62,8 @@ Site::Pages Site::MakePages() {
 
 void Site::Dispatch(Visit& visit, bool overloaded) {
   const std::string_view target = visit.request().target;
-  const auto page = pages_.find(target.substr(0, target.find('?')));
+  const std::string_view path = target.substr(0, target.find('?'));
+  const auto page = pages_.find(path);
   if (page == pages_.end() || !page->second.for_monitors) {
     CheckOrigin(settings_, visit.request());
     if (overloaded) {
@@ -71,6 +73,7 @@ void Site::Dispatch(Visit& visit, bool overloaded) {
   }
   visit.target = net::Target::Parse(target);
   if (target.starts_with(kApiRoot)) return api_.Serve(visit);
+  if (path == kMcpPath) return ServeMcp(service_, settings_.workspace.public_url, visit);
   if (page == pages_.end()) return web_app_.Serve(visit);
   visit.route = page->first;
   if (visit.method() != "GET") visit.RefuseMethod("GET");

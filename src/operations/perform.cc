@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "access/assistants.h"
 #include "access/rights.h"
 #include "access/users.h"
 #include "base/binding.h"
@@ -86,7 +87,8 @@ Json RunForRemoteCaller(const Operation& operation, const Context& context, cons
                                     !description.Is(kAsJob)))) {
     context.shared.quota.CheckRoom(0);
   }
-  if (description.Is(kAsJob) && !is_in_job) return ToJson(Queue(operation, context, request));
+  if (description.Is(kAsJob) && !is_in_job && !IsFoldersAssistant(context.asker().identity))
+    return ToJson(Queue(operation, context, request));
   return makes_file ? RunIntoExport(operation, context, request, output->field.name)
                     : operation.run(context, request);
 }

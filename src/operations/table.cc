@@ -22,7 +22,7 @@ std::vector<Operation> AllOperations() {
         AnswerOperations,    NameOperations,    MetadataOperations,  CollectionOperations,
         ObjectOperations,    UpkeepOperations,  JobOperations,       ExportOperations,
         SignInOperations,    KeyOperations,     UserOperations,      GroupOperations,
-        GrantOperations,     PolicyOperations,  OversightOperations}) {
+        GrantOperations,     PolicyOperations,  OversightOperations, SuggestionOperations}) {
     for (Operation& operation : group()) table.push_back(std::move(operation));
   }
   return table;

@@ -115,6 +115,13 @@ std::string PresentQueryExport(const Json& exported) {
                      versions.empty() ? "" : " ", versions);
 }
 
+std::string PresentSuggestedSql(const Json& suggested) {
+  std::string text = fmt::format("-- {}\n", suggested["note"].text());
+  for (const std::string& line : Split(suggested["sql"].text(), '\n'))
+    text += Printable(line) + "\n";
+  return text;
+}
+
 std::string PresentMoved(const Json& moved) {
   const std::string& path = moved["collection"].text();
   return fmt::format("{} is now {}.\n", moved["dataset"].text(),
@@ -132,6 +139,7 @@ Presenters ReadingPresenters() {
           {"datasets.show", PresentDetails},
           {"datasets.export", PresentExport},
           {"datasets.move", PresentMoved},
+          {"suggestions.sql", PresentSuggestedSql},
           {"exports.create", PresentQueryExport}};
 }
 

@@ -9,13 +9,15 @@
 #include "base/text.h"
 #include "http/api/api.h"
 #include "http/api/download.h"
-#include "http/api/schema.h"
 #include "http/field_text.h"
 #include "http/sign_in/credentials.h"
 #include "http/wire/statuses.h"
+#include "operations/schema.h"
 
 namespace varve::http {
 namespace {
+
+using operations::Direction;
 
 using operations::Description;
 using operations::Manner;

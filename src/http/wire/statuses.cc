@@ -35,14 +35,6 @@ constexpr auto kStatuses = std::to_array<RefusalStatus>({
     {507, "The server's disk is full.", "disk_full"},
 });
 
-Error WithoutDetails(const Error& error) {
-  Error bare = MachineFailure(error.code, "The server failed: " + error.code + ".",
-                              "Try again later. The server's log has the details.");
-  bare.id = error.id;
-  if (!bare.id.empty()) bare.hint = "Look for " + bare.id + " in history before you try again.";
-  return bare;
-}
-
 }  // namespace
 
 std::span<const RefusalStatus> RefusalStatuses() { return kStatuses; }
@@ -54,11 +46,18 @@ int StatusOf(const Error& error) {
   return error.blame == Blame::kMachine ? 500 : 422;
 }
 
+Error ForCallers(const Error& error) {
+  if (error.blame != Blame::kMachine || StatusOf(error) == 503) return error;
+  Error bare = MachineFailure(error.code, "The server failed: " + error.code + ".",
+                              "Try again later. The server's log has the details.");
+  bare.id = error.id;
+  if (!bare.id.empty()) bare.hint = "Look for " + bare.id + " in history before you try again.";
+  return bare;
+}
+
 Response ErrorResponse(const Error& error) {
   const int status = StatusOf(error);
-  const bool is_private = error.blame == Blame::kMachine && status != 503;
-  Response response = JsonResponse(
-      status, Json::Object({{"error", ToJson(is_private ? WithoutDetails(error) : error)}}));
+  Response response = JsonResponse(status, Json::Object({{"error", ToJson(ForCallers(error))}}));
   if (status == 401) response.headers.emplace_back("WWW-Authenticate", "Bearer realm=\"varve\"");
   if (status == 429 || status == 503) {
     response.headers.emplace_back("Retry-After", error.code == "throttled" ? "60" : "1");

@@ -20,8 +20,10 @@ std::span<const RefusalStatus> RefusalStatuses();
 
 int StatusOf(const Error& error);
 
-// {"error": ...}. A failure of the machine keeps only its code and id, since its text may name the
-// server's files.
+// A failure of the machine keeps only its code and id, since its text may name the server's files.
+Error ForCallers(const Error& error);
+
+// {"error": ...}, with no more than that.
 Response ErrorResponse(const Error& error);
 
 // The refusal whose JSON this is, with the blame that it had on the server.

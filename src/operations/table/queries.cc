@@ -42,8 +42,8 @@ QueryAnswer Query(const Context& context, const QueryRequest& request) {
   const query::Statement& statement = request.statement;
   const Instant began = context.Now();
   const auto remember = [&](const std::string& outcome) {
-    if (!context.IsRemote() || request.unlisted || outcome == "sql_too_long" ||
-        outcome == "overloaded")
+    if (context.call.principal.identity.user_id.empty() || request.unlisted ||
+        outcome == "sql_too_long" || outcome == "overloaded")
       return;
     const bool names_one =
         statement.scope.dataset && statement.scope.dataset->size() <= limits::kDatasetNameLength;

@@ -1,9 +1,9 @@
-#include "http/api/schema.h"
+#include "operations/schema.h"
 
-#include "http/field_text.h"
-
-namespace varve::http {
+namespace varve::operations {
 namespace {
+
+bool Has(const Shape& shape, FieldTrait trait) { return (shape.field.traits & trait) != 0; }
 
 Json OfType(std::string_view type) { return Json::Object({{"type", type}}); }
 
@@ -66,4 +66,4 @@ Json SchemaOf(const Shape& shape, Direction direction) {
   return Json::Object();
 }
 
-}  // namespace varve::http
+}  // namespace varve::operations

@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "base/shape.h"
 
-namespace varve::http {
+namespace varve::operations {
 
 // A request must have its needed fields, and no strange ones. An answer has every field that is
 // neither optional nor sparse, and a later release may add more.
@@ -12,4 +12,4 @@ enum class Direction { kRequest, kAnswer };
 
 Json SchemaOf(const Shape& shape, Direction direction);
 
-}  // namespace varve::http
+}  // namespace varve::operations
