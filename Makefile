@@ -7,6 +7,7 @@ JOBS ?= $(shell nproc)
 pinned = $(VARVE_CACHE)/$(1)-$(shell grep -v '^ *\#' $(2) | sha256sum | cut -c1-12)
 BUILD_ENV := $(call pinned,build,environment.yml)
 CLANG_ENV := $(call pinned,clang,scripts/clang-environment.yml)
+MODEL_ENV := $(call pinned,model,scripts/model-environment.yml)
 PYTHON_ENV := $(call pinned,python,scripts/python-environment.yml)
 JAR_LISTS := $(sort $(wildcard scripts/jars/*.xml))
 SERVERS_ENV := $(call pinned,servers,scripts/servers-environment.yml $(JAR_LISTS))
@@ -28,7 +29,7 @@ export CCACHE_PCH_EXTSUM := 1
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
 .PHONY: build run test unit journeys lint lint-web format screenshot bench fuzz install clean \
-  end-to-end node-modules chromium servers
+  end-to-end node-modules chromium servers try-model
 
 build: build/release/build.ninja $(WEB_BUNDLE)
 	$(CMAKE) --build build/release --parallel $(JOBS) --target varve
@@ -88,6 +89,11 @@ bench: build servers $(PYTHON_ENV)/.ready
 	  $(PYTHON) bench/$$part.py $(VARVE) $(VARVE_CACHE)/bench || status=1; \
 	done; exit $$status
 
+# Suggestions from a real model, which is too slow for CI. MODEL may be a GGUF file.
+MODEL ?= HuggingFaceTB/SmolLM2-360M-Instruct
+try-model: build $(MODEL_ENV)/.ready
+	PYTHONPATH=tests $(MODEL_ENV)/bin/python tests/real_model/trial.py $(MODEL) $(VARVE_CACHE)/models
+
 # Each target runs for FUZZ_SECONDS, and keeps what it has found under build/fuzz/corpus.
 FUZZ_SECONDS ?= 600
 FUZZERS ?= $(basename $(notdir $(shell find src -name '*_fuzz.cc')))
@@ -137,6 +143,9 @@ $(BUILD_ENV)/.duckdb-headers: $(BUILD_ENV)/.ready
 
 $(BUILD_ENV)/.ready:
 	scripts/make-environment.sh environment.yml $(BUILD_ENV)
+
+$(MODEL_ENV)/.ready:
+	scripts/make-environment.sh scripts/model-environment.yml $(MODEL_ENV)
 
 $(CLANG_ENV)/.ready:
 	scripts/make-environment.sh scripts/clang-environment.yml $(CLANG_ENV)

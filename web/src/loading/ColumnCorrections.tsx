@@ -1,10 +1,14 @@
 import { Button, Checkbox, Pagination, Stack, Table, Text, TextInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
+import { answer, api } from "../api/client";
 import { PAGE_ROWS, pageCount } from "../rows/Pager";
 import { TypePicker } from "../structure/TypePicker";
+import { Suggest } from "../ui/Suggest";
 import type { Choices, Inspection } from "./choices";
 
 type Column = Inspection["columns"][number];
+
+const SAMPLE_ROWS = 3;
 
 /** Corrections go by the file's header, which stays the same whatever the column is called. */
 const headerOf = (column: Column): string => column.header ?? column.name;
@@ -12,13 +16,14 @@ const headerOf = (column: Column): string => column.header ?? column.name;
 interface ColumnCorrectionsProps {
   /** Those that the load would make. */
   columns: Column[];
+  sample?: Inspection["sample"];
   offersKey: boolean;
   choices: Choices;
   onChange: (choices: Choices) => void;
 }
 
 function Correction(
-  props: Omit<ColumnCorrectionsProps, "columns"> & { column: Column },
+  props: Omit<ColumnCorrectionsProps, "columns" | "sample"> & { column: Column },
 ): ReactNode {
   const { column, offersKey, choices, onChange } = props;
   const { rename, type, key = [] } = choices;
@@ -66,14 +71,34 @@ function Correction(
   );
 }
 
+function SuggestNames({ columns, sample, choices, onChange }: ColumnCorrectionsProps): ReactNode {
+  // A nested field's path is already the best name for it.
+  const flat = columns.filter(({ header, name }) => header !== undefined || !name.includes("."));
+  const places = flat.map(({ name }) => sample?.columns.findIndex((each) => each.name === name) ?? -1);
+  const rows = sample?.rows.slice(0, SAMPLE_ROWS).map((row) => places.map((at) => row[at] ?? null));
+  return (
+    <Suggest
+      label="Suggest names"
+      disabled={flat.length === 0}
+      ask={(rules) => answer(api.POST("/name-suggestions", { body: { headers: flat.map(headerOf), rows, rules } }))}
+      onSuggested={({ names }) => {
+        const renamed = names.filter(({ name }, at) => name !== flat[at]?.name);
+        const rename = Object.fromEntries(renamed.map(({ header, name }) => [header, name]));
+        if (renamed.length > 0) onChange({ ...choices, rename: { ...choices.rename, ...rename } });
+      }}
+    />
+  );
+}
+
 /** The names, types and key that a load has inferred, open to correction. */
-export function ColumnCorrections({ columns, ...props }: ColumnCorrectionsProps): ReactNode {
+export function ColumnCorrections({ columns, sample, ...props }: ColumnCorrectionsProps): ReactNode {
   const { offersKey, choices, onChange } = props;
   const [chosenPage, setPage] = useState(1);
   const pages = pageCount(columns.length);
   const page = Math.min(chosenPage, pages);
   return (
     <Stack gap="xs" align="flex-start">
+<SuggestNames columns={columns} sample={sample} {...props} />
       <Table fz="xs" verticalSpacing={3} layout="fixed" withRowBorders={false}>
         <Table.Thead>
           <Table.Tr>

@@ -52,6 +52,7 @@ export function UploadReview({ review, name, initialises }: UploadReviewProps): 
         <Tabs.Panel value="columns">
           <ColumnCorrections
             columns={newColumns}
+            sample={inspection?.sample}
             offersKey={initialises}
             choices={choices}
             onChange={choose}

@@ -1,6 +1,8 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
-import { IconPlayerPlay, IconPlayerStop } from "@tabler/icons-react";
-import type { ReactNode } from "react";
+import { useWindowEvent } from "@mantine/hooks";
+import { IconPlayerPlay, IconPlayerStop, IconSparkles } from "@tabler/icons-react";
+import { type ReactNode, useState } from "react";
+import { AskBar } from "./AskBar";
 import { CodeEditor, type CodeEditorProps } from "./CodeEditor";
 import { QueryHistory } from "./QueryHistory";
 import type { Run } from "./useRun";
@@ -12,7 +14,7 @@ interface SqlPadProps extends Pick<CodeEditorProps, "tables" | "defaultTable" | 
   /** The button's label. */
   action?: string;
   placeholder?: string;
-  /** Keeps the history to this dataset's scratchpad. */
+  /** Keeps the history, and SQL that a model writes, to this dataset. */
   dataset?: string;
   /** A few words beside the buttons. */
   note: ReactNode;
@@ -25,8 +27,17 @@ export function SqlPad(props: SqlPadProps): ReactNode {
   const start = () => {
     if (!isBlank) run.mutate(sql);
   };
+  const [isAsking, setAsking] = useState(false);
+  // The editor has its own use for these keys, so they are taken on the way to it.
+  useWindowEvent("keydown", (event) => {
+    if (event.key !== "i" || !(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    setAsking(!isAsking);
+  }, { capture: true });
   return (
     <Stack gap="xs">
+      {isAsking && <AskBar dataset={dataset} onWritten={onChange} onClose={() => setAsking(false)} />}
       <CodeEditor
         language="sql"
         label="SQL"
@@ -52,8 +63,9 @@ export function SqlPad(props: SqlPadProps): ReactNode {
           </Button>
         )}
         <QueryHistory dataset={dataset} onChoose={onChange} />
+<Button size="xs" variant="default" leftSection={<IconSparkles size={15} />} aria-expanded={isAsking} onClick={() => setAsking(!isAsking)}>Ask</Button>
         <Text size="xs" c="dimmed" flex="1 1 240px">
-          Ctrl+Enter runs, and Ctrl+Space completes. {note}
+          Ctrl+Enter runs, Ctrl+Space completes, and Ctrl+I asks. {note}
         </Text>
       </Group>
     </Stack>

@@ -7,6 +7,7 @@ import { useWrite } from "../../api/useWrite";
 import type { Item } from "../../browse/items";
 import { Tags } from "../../ui/badges";
 import { ErrorState } from "../../ui/states";
+import { Suggest } from "../../ui/Suggest";
 import { Fact, Facts, Panel } from "./Panel";
 
 const KINDS = {
@@ -58,7 +59,12 @@ function MetadataForm({ dataset, onClose }: { dataset: Item; onClose: () => void
           value={changes.tags ?? dataset.tags}
           onChange={(tags) => setChanges({ ...changes, tags })}
         />
-        <ErrorState error={save.error} />
+        {(dataset.kind === "delta" || dataset.kind === "derived") && (
+<Suggest label="Suggest" ask={(rules) => answer(api.POST("/datasets/{name}/label-suggestions", { params, body: { rules } }))}
+onSuggested={({ alias, description, tags }) => setChanges((old) => ({
+ ...old, alias, ...(description && { description }), tags: [...new Set([...(old.tags ?? dataset.tags), ...tags])] }))} />
+)}
+<ErrorState error={save.error} />
         <Group justify="flex-end" gap="xs">
           <Button size="xs" variant="default" onClick={onClose}>
             Cancel

@@ -9,6 +9,7 @@ import { LeaveGuard } from "../../ui/LeaveGuard";
 import { Locked } from "../../ui/Permitted";
 import { SaveDialog } from "./SaveDialog";
 import classes from "./SchemaForm.module.css";
+import { SuggestLabels } from "./SuggestLabels";
 
 export function SchemaForm({ dataset }: { dataset: Dataset }): ReactNode {
   const [base, setBase] = useState({
@@ -37,6 +38,7 @@ export function SchemaForm({ dataset }: { dataset: Dataset }): ReactNode {
     : editing.fault;
   return (
     <Stack>
+{dataset.structure && <SuggestLabels dataset={dataset} editing={editing} />}
       <StructureEditor
         editing={editing}
         name={dataset.name}
