@@ -56,7 +56,7 @@ def load_and_answer(assistant: Assistant, name: str, author: str) -> None:
         (1, "amount"),
         (2, "status"),
     ]
-    assert "send all again" in refusal["hint"]
+    assert "send all the rows again" in refusal["hint"]
     assert assistant("describe_dataset", name=name)["version"] == 0
     assert assistant("load_rows", name=name, rows=ROWS)["summary"].startswith("Done: 2 added")
     answer = assistant("query", sql=f"SELECT sum(amount) FROM {name}")
@@ -164,10 +164,16 @@ def test_a_reply_decides_only_the_proposal_that_was_shown(varve: Varve) -> None:
 
 def use_the_common_tools(assistant: Assistant, name: str, approve) -> None:
     total, copy = f"{name}_total", f"{name}_copy"
-    assistant("propose_dataset", name=name, structure=STRUCTURE)
+    assistant("propose_dataset", name=name, structure={"columns": STRUCTURE["columns"][:1]})
+    assistant("withdraw_proposal", name=name)
+    taken = assistant.refused("propose_dataset", name=name, structure=STRUCTURE)
+    assert "propose_structure" in taken["hint"]
+    assistant("propose_structure", name=name, structure=STRUCTURE)
     assert name in [each["dataset"] for each in assistant("list_proposals")["proposals"]]
     approve(name)
     assistant("load_rows", name=name, rows=ROWS)
+    repeated = assistant.refused("load_rows", name=name, rows=[ROWS[0] | {"amount": 1}])
+    assert "`mode` upsert" in repeated["hint"]
     assert assistant("set_description", name=name, tags=[total])["latest"]["version"] == 1
     assert assistant("search", words=[total])["hits"][0]["name"] == name
     assert name in [each["name"] for each in assistant("list_datasets", tag=total)["datasets"]]

@@ -255,7 +255,7 @@ CASES: dict[str, tuple[set[str], Callable[[World], Answer]]] = {
     "audit.list": (ADMINS, lambda w: {}),
     "quota.show": (ADMINS, lambda w: {}),
     "suggestions.labels": (READERS, World.named),
-    "suggestions.names": (CREATORS, lambda w: {"headers": ["A b"]}),
+    "suggestions.names": (CREATORS, lambda w: {"columns": ["A b"]}),
     "suggestions.sql": (READERS, lambda w: {"question": "Any?", "datasets": [w.data]}),
 }
 

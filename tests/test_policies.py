@@ -193,7 +193,7 @@ def requests(server: Server, caller: Caller) -> Iterator[tuple[str, Answer]]:
     yield "search.run", {"words": ["people"]}
     # test_suggestions.py shows what a model is sent.
     yield "suggestions.labels", people
-    yield "suggestions.names", {"headers": ["id"]}
+    yield "suggestions.names", {"columns": ["id"]}
     yield "suggestions.sql", {"question": "Who?"}
     yield "datasets.verify", people
     for job in server.owner("jobs.list")["jobs"]:

@@ -98,7 +98,7 @@ def test_sql_is_found_in_a_reply(folder: Varve, model: MockModel, reply: object)
         ("FROM sales", "The tables are orders"),
         ("DELETE FROM orders", "SELECT"),
         ("FROM read_csv('orders.csv')", "read_csv"),
-        ("I am a teapot", "teapot"),
+        ("I am a teapot", "line 1, column 1"),
         ("", "refused"),
     ],
 )

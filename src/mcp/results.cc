@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include <utility>
 #include "base/binding.h"
 #include "base/text.h"
 #include "mcp/wording.h"
@@ -20,7 +21,7 @@ constexpr auto kNextSteps = std::to_array<std::pair<std::string_view, std::strin
      "Call propose_dataset or propose_change, then request_approval, then load again."},
     {"not_approved", "Call request_approval, and try again once a person has approved it."},
     {"proposal_waiting", "Call request_approval for it, or withdraw_proposal."},
-    {"bad_rows", "Correct the rows in `problems`, without inventing values, and send all again."},
+    {"trashed", "Call untrash_dataset if the user wants it back, or use another name."},
     {"forbidden", "Do not try another way. Tell the user, who can do it or ask for the right."},
     {"under_policy", "Do not try another way. Tell the user, who can ask an admin."},
 });
@@ -116,7 +117,8 @@ std::vector<std::string> Readings(const Json& answer) {
   for (const auto& [name, reading] : answer["datasets"].members())
     said.push_back(TellReading(name, reading));
   const std::string& name = answer[answer["dataset"].is_null() ? "name" : "dataset"].text();
-  if (!answer["freshness"].is_null()) said.push_back(TellReading(name, answer));
+  if (!answer["freshness"].is_null())
+    said.push_back(TellReading(answer["dry_run"] == Json(true) ? name + " then" : name, answer));
   if (const Json& latest = answer[kLatest.name]; !latest.is_null())
     said.push_back(TellReading(latest["name"].text() + " now", latest));
   return said;
@@ -183,7 +185,9 @@ Json RefusalOf(const Tool& tool, Error error) {
   error.message = InTermsOfTools(std::move(error.message), tool);
   error.hint = step == kNextSteps.end() ? InTermsOfTools(std::move(error.hint), tool)
                                         : std::string(step->second);
-  error.flags.clear();
+  const std::string cure = InTermsOfTools(Join(std::exchange(error.flags, {}), " ") + ".", tool);
+  if (cure.starts_with('`') && !cure.contains("--")) error.hint += " It would work with " + cure;
+  if (!error.problems.empty()) error.hint += " Invent no values, and send all the rows again.";
   Json data = ToJson(error);
   Fit(data, ShapeOf<Error>());
   const std::string sentences = fmt::format(

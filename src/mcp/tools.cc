@@ -45,7 +45,7 @@ constexpr Tool kTools[] = {
      "`param` is a list such as [\"city=Oslo\"], for $city. Decimals come as exact strings.",
      TellRows},
     {"ask_metric", "metrics.ask", kReads, "name by grain time where at",
-     "Work out a metric, in total or by columns and periods.", TellRows},
+     "Work out a metric: in total, by columns, or by a period in `grain`.", TellRows},
     {"test_key", "keys.try", kReads, "name columns",
      "Test whether some columns identify each stored row, and get suggestions for a key. Do this "
      "before you propose one.",
@@ -63,6 +63,11 @@ constexpr Tool kTools[] = {
      "Propose a change to a dataset's structure, for a person to approve. Examples: add "
      "[\"discount=decimal(6,2)\"]; type {\"id\": \"int64\"}; check [\"one_of:status=open,paid\"]; "
      "relationship [\"customer_id=customers\"].",
+     TellProposal, "structure"},
+    {"propose_structure", "proposals.propose", kAdds, "name structure if_structure_version",
+     "Propose a whole structure for a dataset that exists, as after its first was rejected. "
+     "Columns "
+     "that it leaves out are dropped, so for a small change use propose_change.",
      TellProposal, "structure"},
     {"propose_metric", "metrics.propose", kAdds,
      "name dataset expression filter time unit description",

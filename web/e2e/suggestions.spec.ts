@@ -15,7 +15,6 @@ const REPLIES = [
 ];
 
 test.use({
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from it
   serveFlags: async ({}, use) => {
     const replies = REPLIES.values();
     const model = createServer((_, response) => {
@@ -30,7 +29,9 @@ test.use({
 
 test("a model suggests names, labels and SQL, and the person decides", async ({ page, owner }) => {
   await owner.open(page, "/");
-  await dropFiles(page.getByRole("main"), { "sales.csv": "Bestell-Nr.,Netto (€)\n1,10.50\n2,4.25\n" });
+  await dropFiles(page.getByRole("main"), {
+    "sales.csv": "Bestell-Nr.,Netto (€)\n1,10.50\n2,4.25\n",
+  });
   await page.getByRole("tab", { name: "Columns and key" }).click();
   await button(page, "Suggest names").click();
   await expect(page.getByLabel("Name of Netto (€)")).toHaveValue("net_eur");

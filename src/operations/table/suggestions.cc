@@ -53,7 +53,7 @@ struct NamesRequest {
   bool rules = false;
 
   void Fields(this auto& self, auto&& field) {
-    field(self.headers, {"headers", "A file's headers.", kPositional | kNeeded | kPrivate});
+    field(self.headers, {"columns", "A file's headers.", kPositional | kNeeded | kPrivate});
     field(self.rows, {"rows", "Some of its rows, as lists, for a model that may see values.",
                       kPrivate | kFromFile, "FILE"});
     field(self.rules, kRulesField);

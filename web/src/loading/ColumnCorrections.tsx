@@ -74,13 +74,19 @@ function Correction(
 function SuggestNames({ columns, sample, choices, onChange }: ColumnCorrectionsProps): ReactNode {
   // A nested field's path is already the best name for it.
   const flat = columns.filter(({ header, name }) => header !== undefined || !name.includes("."));
-  const places = flat.map(({ name }) => sample?.columns.findIndex((each) => each.name === name) ?? -1);
+  const places = flat.map(
+    ({ name }) => sample?.columns.findIndex((each) => each.name === name) ?? -1,
+  );
   const rows = sample?.rows.slice(0, SAMPLE_ROWS).map((row) => places.map((at) => row[at] ?? null));
   return (
     <Suggest
       label="Suggest names"
       disabled={flat.length === 0}
-      ask={(rules) => answer(api.POST("/name-suggestions", { body: { headers: flat.map(headerOf), rows, rules } }))}
+      ask={(rules) =>
+        answer(
+          api.POST("/name-suggestions", { body: { columns: flat.map(headerOf), rows, rules } }),
+        )
+      }
       onSuggested={({ names }) => {
         const renamed = names.filter(({ name }, at) => name !== flat[at]?.name);
         const rename = Object.fromEntries(renamed.map(({ header, name }) => [header, name]));
@@ -91,14 +97,18 @@ function SuggestNames({ columns, sample, choices, onChange }: ColumnCorrectionsP
 }
 
 /** The names, types and key that a load has inferred, open to correction. */
-export function ColumnCorrections({ columns, sample, ...props }: ColumnCorrectionsProps): ReactNode {
+export function ColumnCorrections({
+  columns,
+  sample,
+  ...props
+}: ColumnCorrectionsProps): ReactNode {
   const { offersKey, choices, onChange } = props;
   const [chosenPage, setPage] = useState(1);
   const pages = pageCount(columns.length);
   const page = Math.min(chosenPage, pages);
   return (
     <Stack gap="xs" align="flex-start">
-<SuggestNames columns={columns} sample={sample} {...props} />
+      <SuggestNames columns={columns} sample={sample} {...props} />
       <Table fz="xs" verticalSpacing={3} layout="fixed" withRowBorders={false}>
         <Table.Thead>
           <Table.Tr>

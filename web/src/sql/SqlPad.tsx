@@ -29,15 +29,22 @@ export function SqlPad(props: SqlPadProps): ReactNode {
   };
   const [isAsking, setAsking] = useState(false);
   // The editor has its own use for these keys, so they are taken on the way to it.
-  useWindowEvent("keydown", (event) => {
-    if (event.key !== "i" || !(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey) return;
-    event.preventDefault();
-    event.stopPropagation();
-    setAsking(!isAsking);
-  }, { capture: true });
+  useWindowEvent(
+    "keydown",
+    (event) => {
+      if (event.key !== "i" || !(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey)
+        return;
+      event.preventDefault();
+      event.stopPropagation();
+      setAsking(!isAsking);
+    },
+    { capture: true },
+  );
   return (
     <Stack gap="xs">
-      {isAsking && <AskBar dataset={dataset} onWritten={onChange} onClose={() => setAsking(false)} />}
+      {isAsking && (
+        <AskBar dataset={dataset} onWritten={onChange} onClose={() => setAsking(false)} />
+      )}
       <CodeEditor
         language="sql"
         label="SQL"
@@ -63,7 +70,15 @@ export function SqlPad(props: SqlPadProps): ReactNode {
           </Button>
         )}
         <QueryHistory dataset={dataset} onChoose={onChange} />
-<Button size="xs" variant="default" leftSection={<IconSparkles size={15} />} aria-expanded={isAsking} onClick={() => setAsking(!isAsking)}>Ask</Button>
+        <Button
+          size="xs"
+          variant="default"
+          leftSection={<IconSparkles size={15} />}
+          aria-expanded={isAsking}
+          onClick={() => setAsking(!isAsking)}
+        >
+          Ask
+        </Button>
         <Text size="xs" c="dimmed" flex="1 1 240px">
           Ctrl+Enter runs, Ctrl+Space completes, and Ctrl+I asks. {note}
         </Text>

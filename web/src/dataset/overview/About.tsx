@@ -60,11 +60,22 @@ function MetadataForm({ dataset, onClose }: { dataset: Item; onClose: () => void
           onChange={(tags) => setChanges({ ...changes, tags })}
         />
         {(dataset.kind === "delta" || dataset.kind === "derived") && (
-<Suggest label="Suggest" ask={(rules) => answer(api.POST("/datasets/{name}/label-suggestions", { params, body: { rules } }))}
-onSuggested={({ alias, description, tags }) => setChanges((old) => ({
- ...old, alias, ...(description && { description }), tags: [...new Set([...(old.tags ?? dataset.tags), ...tags])] }))} />
-)}
-<ErrorState error={save.error} />
+          <Suggest
+            label="Suggest"
+            ask={(rules) =>
+              answer(api.POST("/datasets/{name}/label-suggestions", { params, body: { rules } }))
+            }
+            onSuggested={({ alias, description, tags }) =>
+              setChanges((old) => ({
+                ...old,
+                alias,
+                ...(description && { description }),
+                tags: [...new Set([...(old.tags ?? dataset.tags), ...tags])],
+              }))
+            }
+          />
+        )}
+        <ErrorState error={save.error} />
         <Group justify="flex-end" gap="xs">
           <Button size="xs" variant="default" onClick={onClose}>
             Cancel

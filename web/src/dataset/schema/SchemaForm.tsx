@@ -38,7 +38,7 @@ export function SchemaForm({ dataset }: { dataset: Dataset }): ReactNode {
     : editing.fault;
   return (
     <Stack>
-{dataset.structure && <SuggestLabels dataset={dataset} editing={editing} />}
+      {dataset.structure && <SuggestLabels dataset={dataset} editing={editing} />}
       <StructureEditor
         editing={editing}
         name={dataset.name}
