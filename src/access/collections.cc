@@ -124,9 +124,10 @@ void SaveCollection(Catalog& catalog, const Collection& collection) {
 
 void RemoveCollection(Catalog& catalog, const Collection& collection) {
   catalog.Transact([&] {
-    const auto filed =
-        catalog.Run("SELECT 1 FROM names WHERE collection_id = $1 AND state <> 'purging' LIMIT 1",
-                    {collection.id});
+    const auto filed = catalog.Run(
+        "SELECT 1 FROM names WHERE collection_id = $1 AND state <> 'purging' UNION ALL SELECT 1 "
+        "FROM connections WHERE collection_id = $1 LIMIT 1",
+        {collection.id});
     if (!filed.empty() || !Children(catalog, collection.id).empty()) {
       throw Refusal("in_use", fmt::format("{} is not empty.", collection.name),
                     "Move its folders and datasets elsewhere, and purge those in the trash.");

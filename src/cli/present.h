@@ -30,6 +30,7 @@ Presenters ModelPresenters();
 Presenters ExploringPresenters();
 Presenters PeoplePresenters();
 Presenters JobPresenters();
+Presenters FeedPresenters();
 
 // Any answer: its plain fields one to a line, then each list of objects as a table. What is empty
 // is left out.

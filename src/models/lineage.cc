@@ -115,9 +115,10 @@ class Tracer {
           sources.push_back({*found, input.version, version.version});
       }
       if (!version.changeset.inputs.empty()) continue;
+      const bool is_synced = version.changeset.author.ends_with(" (sync)");
       for (const datasets::SourceFile& file : version.changeset.files) {
         const std::string id = entry.id + "/" + file.name;
-        if (Admit(Node{id, file.name, "file"}))
+        if (Admit(Node{id, file.name, is_synced && file.stamp.empty() ? "connector" : "file"}))
           Connect({id, entry.id, std::nullopt, version.version});
       }
     }

@@ -18,7 +18,7 @@ struct Node {
   void Fields(this auto& self, auto&& field) {
     field(self.id, {"id", "Its id in this graph."});
     field(self.name, {"name", "Its name."});
-    field(self.kind, {"kind", "file, dataset, derived, view, metric, entity or link."});
+    field(self.kind, {"kind", "file, connector, dataset, derived, view, metric, entity or link."});
     field(self.version, {"version", "A dataset's latest version."});
   }
 };

@@ -1,6 +1,7 @@
 #include "operations/context.h"
 
 #include "models/resolving.h"
+#include "sync/syncing.h"
 
 namespace varve::operations {
 
@@ -12,6 +13,7 @@ Connection::Connection(storage::Storage& storage, catalog::Catalog::Connect conn
       shared_(shared),
       runner_(runner) {
   workspace_.source_roots = shared.settings.source_roots;
+  workspace_.sync_if_live = sync::SyncIfLive;
   models::RegisterKinds(workspace_, resolvers_);
 }
 

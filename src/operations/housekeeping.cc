@@ -19,14 +19,6 @@ constexpr int64_t kClaimMicros = 120 * kMicrosPerSecond;
 constexpr size_t kIndexedAtOnce = 200;
 constexpr int64_t kJobsKeptMicros = 30 * kMicrosPerDay;
 
-void QueueOnce(const Context& context, std::string_view operation, const std::string& dataset) {
-  const std::string unfinished = fmt::format(
-      "SELECT 1 FROM jobs WHERE {} AND dataset = $1 AND operation = $2 LIMIT 1", jobs::kUnfinished);
-  if (!context.catalog().Run(unfinished, {dataset, std::string(operation)}).empty()) return;
-  Queue(OperationNamed(operation), context,
-        dataset.empty() ? Json::Object() : Json::Object({{"name", dataset}}));
-}
-
 void FollowUpWrites(const Context& context) {
   const Instant settled{context.Now().micros - kPauseMicros};
   for (const auto& [name, last_write] : context.shared.recent_writes.Take(settled)) {
@@ -40,6 +32,14 @@ void FollowUpWrites(const Context& context) {
 }
 
 }  // namespace
+
+void QueueOnce(const Context& context, std::string_view operation, const std::string& dataset) {
+  const std::string unfinished = fmt::format(
+      "SELECT 1 FROM jobs WHERE {} AND dataset = $1 AND operation = $2 LIMIT 1", jobs::kUnfinished);
+  if (!context.catalog().Run(unfinished, {dataset, std::string(operation)}).empty()) return;
+  Queue(OperationNamed(operation), context,
+        dataset.empty() ? Json::Object() : Json::Object({{"name", dataset}}));
+}
 
 void TidyAfterCrash(const Context& context) {
   jobs::RecoverJobs(context.catalog(), context.Now());

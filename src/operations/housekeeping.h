@@ -16,4 +16,7 @@ void TendJobs(const Context& context);
 // Now and then: queues the emptying of the trash, and removes whatever else has expired.
 void RemoveExpired(const Context& context);
 
+// Queues the server's own job on a dataset, unless one like it is unfinished.
+void QueueOnce(const Context& context, std::string_view operation, const std::string& dataset);
+
 }  // namespace varve::operations

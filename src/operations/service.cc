@@ -12,7 +12,10 @@
 #include "operations/housekeeping.h"
 #include "operations/perform.h"
 #include "operations/run_job.h"
+#include "operations/streams.h"
 #include "storage/folder_storage.h"
+#include "sync/capture/slots.h"
+#include "sync/webhooks.h"
 
 namespace varve::operations {
 namespace {
@@ -70,6 +73,26 @@ class Service::Parts {
     };
     Repeat(log, kTendingStep, chore(TendJobs));
     Repeat(log, kExpiryStep, chore(RemoveExpired));
+    const auto as_server = [this, log](const std::function<bool()>& abandoned,
+                                       const std::function<void(const Context&)>& work) {
+      Call call = ServersOwnCall();
+      call.abandoned = [&] { return shared.stopping || (abandoned && abandoned()); };
+      try {
+        work(Borrow()->ContextFor(call));
+      } catch (const std::exception&) {
+        if (log) log(CurrentError());
+      }
+    };
+    Repeat(log, kTendingStep, [this, streams = std::make_shared<Streams>(as_server)] {
+      streams->Tend(Borrow()->ContextFor(ServersOwnCall()));
+    });
+    // These wait on other servers, so each has a thread to itself.
+    Repeat(log, kTendingStep, [as_server] {
+      as_server({}, [](const Context& context) { sync::DeliverWebhooks(context.session); });
+    });
+    Repeat(log, kExpiryStep, [as_server] {
+      as_server({}, [](const Context& context) { sync::ReleaseSlots(context.session); });
+    });
   }
 
   void StopThreads() {

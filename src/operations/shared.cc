@@ -1,6 +1,7 @@
 #include "operations/shared.h"
 
 #include "base/limits.h"
+#include "sync/gatherer.h"
 
 namespace varve::operations {
 
@@ -31,6 +32,7 @@ std::map<std::string, Instant> RecentWrites::Take(Instant settled) {
 Shared::Shared(const std::filesystem::path& folder, Settings chosen)
     : settings(std::move(chosen)),
       cache(settings.cache_mb * limits::kMiB),
-      quota(folder, settings.quota_mb * static_cast<int64_t>(limits::kMiB)) {}
+      quota(folder, settings.quota_mb * static_cast<int64_t>(limits::kMiB)),
+      events(std::make_shared<sync::Gatherer>()) {}
 
 }  // namespace varve::operations

@@ -92,7 +92,9 @@ std::string PresentDetails(const Json& dataset) {
   if (!dataset["as_of"].is_null()) facts.Add({"as of", Moment(dataset["as_of"]) + " UTC"});
   facts.Add({"freshness", freshness.empty() ? "unknown" : freshness});
   if (!dataset["built_from"].is_null()) facts.Add({"built from", PresentInputs(dataset)});
-  if (!dataset["failure"].is_null()) facts.Add({"last build", dataset["failure"].text()});
+  if (!dataset["failure"].is_null())
+    facts.Add({dataset["kind"].text() == "derived" ? "last build" : "last sync",
+               dataset["failure"].text()});
   facts.Add({"owner", dataset["owner"].text()});
   if (has_files) facts.Add({"location", dataset["location"].text()});
   const Json& structure = dataset["structure"];

@@ -84,7 +84,9 @@ class Merger {
   RowSet Unmatched(const Columns& columns) const {
     if (rules_.feeding == nullptr || rules_.feeding->overlap_column.empty()) return KeptRows();
     RowSet apart(sides_.files);
-    RuleOutByStatistics(sides_, {*Named(columns, rules_.feeding->overlap_column)}, apart);
+    RuleOutByStatistics(
+        sides_, {columns[RequireColumn(columns, rules_.feeding->overlap_column, "--watermark")]},
+        apart);
     return apart;
   }
 

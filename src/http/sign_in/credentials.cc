@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <sodium.h>
 
+#include <arrow/util/base64.h>
 #include "access/rights.h"
 #include "base/text.h"
 
@@ -10,10 +11,11 @@ namespace varve::http {
 namespace {
 
 constexpr std::string_view kBearer = "bearer ";
+constexpr std::string_view kBasic = "basic ";
 
-access::Principal SessionOrNobody(operations::Service& service, std::string_view secret) {
+access::Principal OrNobody(const std::function<access::Principal()>& recognise) {
   try {
-    return secret.empty() ? access::Principal() : service.BySession(secret);
+    return recognise();
   } catch (const Error& error) {
     if (error.code != "unauthenticated") throw;
     return {};
@@ -27,8 +29,19 @@ access::Principal Authenticate(operations::Service& service, const Visit& visit,
   if (EqualIgnoringCase(authorization.substr(0, kBearer.size()), kBearer)) {
     return service.ByKey(Trim(authorization.substr(kBearer.size())));
   }
+  // Segment's libraries send their key as a user's name. A browser remembers such a header, and
+  // would add it to another site's requests, so it is taken only for a key that reads nothing.
+  if (EqualIgnoringCase(authorization.substr(0, kBasic.size()), kBasic)) {
+    const std::string user = arrow::util::base64_decode(Trim(authorization.substr(kBasic.size())));
+    if (access::Principal pusher =
+            OrNobody([&] { return service.ByKey(user.substr(0, user.find(':'))); });
+        pusher.OnlyPushes())
+      return pusher;
+  }
   const std::string secret = CookieValue(visit.request(), kSessionCookie);
-  if (for_anyone) return SessionOrNobody(service, secret);
+  if (for_anyone)
+    return secret.empty() ? access::Principal()
+                          : OrNobody([&] { return service.BySession(secret); });
   if (secret.empty()) throw access::Unauthenticated("The request has no API key and no session.");
   access::Principal principal = service.BySession(secret);
   if (visit.method() != "GET" &&

@@ -14,14 +14,14 @@ constexpr auto kStatuses = std::to_array<RefusalStatus>({
     {401, "Nobody is signed in.", "unauthenticated bad_credentials"},
     {403, "The caller may not do this.",
      "forbidden under_policy approval_needed folder_only bad_csrf_token unknown_host "
-     "foreign_origin"},
+     "foreign_origin address_not_allowed path_not_allowed"},
     {404, "There is no such thing, or the caller may not see it.",
      "not_found no_such_version trashed"},
     {405, "The address does not take this method.", "wrong_method"},
     {408, "The request came too slowly.", "request_timeout"},
     {409, "It conflicts with how things stand.",
      "name_taken version_moved idempotency_conflict proposal_waiting no_proposal not_trashed "
-     "in_use conflict last_owner built_in_role"},
+     "in_use conflict captured paused position_moved last_owner built_in_role"},
     {410, "The version was given up.", "expired_version"},
     {413, "It is too large.", "too_large quota_exceeded expands_too_far"},
     {414, "The address is too long.", "address_too_long"},

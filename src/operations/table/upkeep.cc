@@ -6,8 +6,10 @@
 #include "datasets/upkeep/trash.h"
 #include "datasets/upkeep/vacuum.h"
 #include "datasets/upkeep/verify.h"
+#include "datasets/write/transaction.h"
 #include "models/protection.h"
 #include "operations/define.h"
+#include "sync/capture/slots.h"
 
 namespace varve::operations {
 namespace {
@@ -27,12 +29,14 @@ VerifyAnswer Verify(const Context& context, const OptionalNameRequest& request) 
 struct Removal {
   std::string name;
   std::optional<Instant> purge_at;
+  std::vector<std::string> notes;
 
   static Removal Of(const catalog::Entry& entry) { return {entry.name.ToString(), entry.purge_at}; }
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The dataset."});
     field(self.purge_at, {"purge_at", "When it ends, unless it is live."});
+    field(self.notes, {"notes", "What is left to do.", kSparse});
   }
 };
 
@@ -47,7 +51,10 @@ struct TrashRequest {
 };
 
 Removal Trash(const Context& context, const TrashRequest& request) {
-  return Removal::Of(datasets::Trash(context.session, request.name, request.days));
+  const catalog::Entry entry = datasets::Trash(context.session, request.name, request.days);
+  Removal removal = Removal::Of(entry);
+  datasets::AfterLanding([&] { removal.notes = sync::ReleaseSlots(context.session, entry.id); });
+  return removal;
 }
 
 Removal Untrash(const Context& context, const NameRequest& request) {

@@ -1,0 +1,132 @@
+// A topic of JSON messages.
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "connectors/kafka.h"
+#include "sync/json_path.h"
+#include "sync/run.h"
+
+namespace varve::sync {
+namespace {
+
+using connectors::Message;
+using connectors::Offsets;
+
+constexpr size_t kPolledAtOnce = 10'000;
+
+Offsets OffsetsIn(const Json& at, const std::string& topic) {
+  Offsets offsets;
+  if (at["topic"].text() != topic) return offsets;
+  for (const auto& [partition, offset] : at["offsets"].members())
+    offsets[static_cast<int32_t>(ParseInt(partition).value())] = offset.AsInt();
+  return offsets;
+}
+
+std::optional<Json> ParsedOrNothing(std::string_view text) {
+  try {
+    return Json::Parse(text, "A message");
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+class KafkaStream : public Stream {
+ public:
+  KafkaStream(Run& run, const datasets::Dataset& dataset)
+      : run_(run),
+        at_(run.Reached(dataset)),
+        reader_(run.endpoint, run.spec.topic, OffsetsIn(at_, run.spec.topic)) {}
+
+  void MarkEnd() override { reader_.MarkEnd(); }
+  int64_t Behind() override { return reader_.Behind(); }
+
+  void Gather(size_t most) override {
+    reader_.Poll(
+        std::min(most, kPolledAtOnce), std::chrono::milliseconds(50), [&](const Message& message) {
+          if (!dataset_) Begin();
+          places_.emplace_back(message.partition, message.offset);
+          if (!message.value) return AddTombstone(message.key.value_or(""));
+          const std::optional<Json> parsed =
+              picker_->IsIdle() ? std::nullopt : ParsedOrNothing(*message.value);
+          parsed ? records_.Add(picker_->Apply(*parsed).Dump()) : records_.Add(*message.value);
+        });
+  }
+
+  const Records& batch() const override { return records_; }
+  bool MayLand() const override { return true; }
+  bool HasNews() const override { return records_.size() > 0; }
+
+  void Land() override {
+    Json offsets = Json::Object();
+    for (const auto& [partition, offset] : reader_.offsets())
+      offsets.Set(std::to_string(partition), offset);
+    const Json to = Json::Object({{"topic", run_.spec.topic}, {"offsets", offsets}});
+    run_.Land(records_,
+              {.name = run_.spec.topic,
+               .load = run_.Request(*dataset_, datasets::Mode::kAppend),
+               .place_of =
+                   [&](size_t i) {
+                     return fmt::format("partition {}, offset {}", places_[i].first,
+                                        places_[i].second);
+                   }},
+              at_, to);
+    at_ = to;
+    records_ = {};
+    places_.clear();
+    dataset_.reset();
+  }
+
+ private:
+  void Begin() {
+    dataset_ = run_.Open();
+    picker_.emplace(run_.spec.paths, KnownColumns(*dataset_));
+  }
+
+  // The message's key is an object that has the key's columns, or the value of its one column.
+  void AddTombstone(std::string_view text) {
+    const std::vector<std::string>& key =
+        run_.spec.key.empty() ? dataset_->structure().key : run_.spec.key;
+    const std::optional<Json> parsed = ParsedOrNothing(text);
+    if (parsed && parsed->kind() == Json::Kind::kObject) {
+      Json record = picker_->Apply(*parsed);
+      for (const std::string& name : key) {
+        if (!picker_->IsIdle() && record[name].is_null()) record.Set(name, (*parsed)[name]);
+      }
+      records_.Add(record.Dump(), true);
+    } else if (key.size() == 1 && IsUtf8(text)) {
+      records_.Add(Json::Object({{HeaderOf(key.front()),
+                                  parsed && !parsed->text().empty() ? *parsed : Json(text)}})
+                       .Dump(),
+                   true);
+    } else {
+      records_.Add(text, true);
+    }
+  }
+
+  // A batch may spell a field in only one way.
+  std::string HeaderOf(const std::string& label) const {
+    const Columns& columns = dataset_->structure().columns;
+    const std::optional<size_t> column = FindColumn(columns, label);
+    if (!column || !picker_->IsIdle()) return label;
+    return columns[*column].header.empty() ? columns[*column].name : columns[*column].header;
+  }
+
+  Run& run_;
+  Json at_;
+  connectors::TopicReader reader_;
+  std::optional<datasets::Dataset> dataset_;  // As it was when the batch began.
+  std::optional<Picker> picker_;
+  Records records_;
+  std::vector<std::pair<int32_t, int64_t>> places_;
+};
+
+}  // namespace
+
+std::unique_ptr<Stream> OpenKafka(Run& run) {
+  if (!run.spec.topic.empty()) return std::make_unique<KafkaStream>(run, run.Open());
+  throw Refusal(
+      "no_topic", fmt::format("{} has no topic yet.", run.entry.name),
+      fmt::format("Give it one with `varve feeds set {} --topic TOPIC`.", run.entry.name));
+}
+
+}  // namespace varve::sync

@@ -1,0 +1,35 @@
+// What a commit says of a dataset's source, and the turn that whoever moves it takes.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "base/file_lock.h"
+#include "datasets/dataset.h"
+
+namespace varve::sync {
+
+struct Position {
+  int64_t step = 0;  // Counts the batches of streams, by which dead letters know if theirs landed.
+  std::string epoch;
+  Json at;  // Each way has its own form.
+
+  static Position Of(const datasets::Standing& standing);
+  Json ToJson() const;
+};
+
+enum class Turn {
+  kToRun,    // Held for a whole sync, or for as long as a stream is followed.
+  kToWrite,  // Held for one commit.
+};
+
+std::unique_ptr<FileLock> TakeTurn(datasets::Workspace& workspace, const catalog::Entry& entry,
+                                   Turn turn, FileLock::Wait wait = FileLock::Wait::kYes);
+
+// Whether it has the placeholder structure, which its first rows replace.
+bool AwaitsColumns(const datasets::Dataset& dataset);
+
+// None while it awaits them.
+Columns KnownColumns(const datasets::Dataset& dataset);
+
+}  // namespace varve::sync
