@@ -4,7 +4,9 @@
 
 #include <atomic>
 #include <cerrno>
+#include <map>
 
+#include "base/checksum.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "operations/test_workspace.h"
@@ -28,6 +30,18 @@ enum class Failure {
   kReplyLost,  // The call is made, and then it and all later ones fail.
   kDiskFull,   // It and every later write fail, and reads work.
 };
+
+// Each file's checksum, by its path in the folder.
+using Contents = std::map<fs::path, std::string>;
+
+Contents ContentsOf(const fs::path& folder) {
+  Contents contents;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    contents[entry.path().lexically_relative(folder)] =
+        entry.is_directory() ? "" : ChecksumOfFile(entry.path());
+  }
+  return contents;
+}
 
 class FaultsTest : public testing::TestWithParam<WriteCase> {
  public:
@@ -86,6 +100,13 @@ class FaultsTest : public testing::TestWithParam<WriteCase> {
     return seen;
   }
 
+  // Most failures leave the very bytes that an earlier one did, and looking is the slow part.
+  std::string ObserveCopy() {
+    const auto [place, is_new] = observed.try_emplace(ContentsOf(copy));
+    if (is_new) place->second = Observe(copy);
+    return place->second;
+  }
+
   // Makes the write on a fresh copy of the start. Nothing if it made fewer than `nth` calls.
   std::optional<std::string> WriteFailingAt(int nth, Failure failure) {
     fs::remove_all(copy);
@@ -109,6 +130,7 @@ class FaultsTest : public testing::TestWithParam<WriteCase> {
   ScratchFolder scratch;
   fs::path start = scratch.path() / "start";
   fs::path copy = scratch.path() / "copy";
+  std::map<Contents, std::string> observed;
 };
 
 TEST_P(FaultsTest, LeavesTheOldStateOrTheNew) {
@@ -120,7 +142,7 @@ TEST_P(FaultsTest, LeavesTheOldStateOrTheNew) {
     for (int nth = 1; const auto code = WriteFailingAt(nth, failure); ++nth) {
       SCOPED_TRACE(fmt::format("failure {} at call {} gave \"{}\"", std::to_underlying(failure),
                                nth, *code));
-      const std::string seen = Observe(copy);
+      const std::string seen = ObserveCopy();
       if (code->empty()) {
         ASSERT_EQ(seen, after);
         continue;

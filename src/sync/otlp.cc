@@ -1,6 +1,7 @@
 // OpenTelemetry's log records, each with its resource and scope.
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "sync/events.h"
 
