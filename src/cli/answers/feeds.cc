@@ -8,6 +8,11 @@
 namespace varve::cli {
 namespace {
 
+std::string With(std::string name, char between_words) {
+  std::ranges::replace(name, '_', between_words);
+  return name;
+}
+
 std::string PresentSync(const Json& synced) {
   const int64_t dead = synced["dead_letters"].AsInt();
   const std::string freshness = PresentFreshness(synced);
@@ -37,11 +42,11 @@ std::string PresentFeed(const Json& feed) {
   Table facts;
   for (const auto& [name, value] : feed.members()) {
     if (name == "settings" || name == "error" || name == "notes" || value == Json(0)) continue;
-    facts.Add({name, Shown(value)});
+    facts.Add({With(name, ' '), Shown(value)});
   }
   for (const auto& [name, value] : feed["settings"].members()) {
     const bool is_unset = value == Json(false) || value == Json::Array() || value == Json::Object();
-    if (!is_unset) facts.Add({"--" + name, Shown(value)});
+    if (!is_unset) facts.Add({"--" + With(name, '-'), Shown(value)});
   }
   const Json& error = feed["error"];
   return facts.Render() +

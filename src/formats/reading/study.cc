@@ -56,8 +56,10 @@ FileStudy StudyStart(const Input& input, const ColumnIndex& known, const Rules& 
   if (std::optional<RawBlock> declared = file.source->Declared()) {
     BlockStudy study;
     for (const RawField& field : declared->fields) {
-      for (Evidence& evidence : study.profiles.emplace_back().by_mark)
+      for (Evidence& evidence : study.profiles.emplace_back().by_mark) {
         evidence.AddGiven(field.type);
+        evidence.is_declared = true;
+      }
     }
     study.fields = std::move(declared->fields);
     Absorb(study, file);

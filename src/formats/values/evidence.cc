@@ -119,6 +119,9 @@ std::vector<Type> WiderNumbers(const Type& type, const Evidence& evidence) {
     candidates.OfferDecimals(0);
   }
   if (type.scale() == 2 && range.all_two_places) candidates.OfferDecimals(2);
+  // So long a decimal was chosen for being exact.
+  if (type.precision() == kLongDecimal)
+    candidates.OfferDecimals(std::max(type.scale(), range.written_places));
   candidates.Offer(Type::kFloat64);
   candidates.OfferDecimals(std::max(type.scale(), range.written_places));
   candidates.OfferDecimals(std::max(type.scale(), range.needed_places));
@@ -128,6 +131,22 @@ std::vector<Type> WiderNumbers(const Type& type, const Evidence& evidence) {
     candidates.OfferDecimals(kLongDecimal - range.whole_digits);
   }
   return candidates.types();
+}
+
+// A database says what its values may be before it gives any.
+std::vector<Type> WiderDeclared(const Type& stored, const Type& declared) {
+  if (stored.kind() == Type::kDecimal && declared.kind() == Type::kDecimal) {
+    const int scale = std::max(stored.scale(), declared.scale());
+    const int whole =
+        std::max(stored.precision() - stored.scale(), declared.precision() - declared.scale());
+    return {Type::Decimal(std::min(whole + scale, kLongDecimal), scale)};
+  }
+  const bool is_same_family =
+      stored.is_integer() == declared.is_integer() && stored.is_float() == declared.is_float();
+  const bool is_wider = stored.is_integer() || is_same_family;
+  if (!stored.is_number() || !declared.is_number() || !is_wider || declared.kind() <= stored.kind())
+    return {};
+  return {declared};
 }
 
 }  // namespace
@@ -160,6 +179,7 @@ void Evidence::AddGiven(const Type& type) {
 
 void Evidence::Merge(const Evidence& other) {
   seen |= other.seen;
+  is_declared |= other.is_declared;
   numbers.Merge(other.numbers);
   if (!other.items.empty()) item().Merge(other.items.front());
   for (const Type& type : other.given) AddGiven(type);
@@ -179,9 +199,14 @@ Type InferType(const Evidence& evidence) {
 
 std::vector<Type> WiderTypes(const Column& column, const Evidence& evidence) {
   if (column.always_blank) {
-    return evidence.has_values() ? std::vector{InferType(evidence)} : std::vector<Type>();
+    return evidence.has_values() || evidence.is_declared ? std::vector{InferType(evidence)}
+                                                         : std::vector<Type>();
   }
-  return column.guessed ? WiderNumbers(column.type, evidence) : std::vector<Type>();
+  if (!column.guessed) return {};
+  if (!evidence.is_declared) return WiderNumbers(column.type, evidence);
+  std::vector<Type> types = WiderDeclared(column.type, evidence.given.front());
+  std::erase(types, column.type);
+  return types;
 }
 
 }  // namespace varve::formats

@@ -59,6 +59,7 @@ struct Evidence {
   NumberRange numbers;          // Of all that a number column would take, such as 007 or $5.
   std::vector<Evidence> items;  // One, for the items of lists, or none.
   std::vector<Type> given;      // The different types that formats with types have given.
+  bool is_declared = false;     // A type was given, and no value was looked at.
 
   bool has_values() const { return (seen & ~kEmptyString) != 0; }
   Evidence& item() { return items.empty() ? items.emplace_back() : items.front(); }
