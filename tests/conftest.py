@@ -14,6 +14,7 @@ from harness.sources.kafka import Kafka  # noqa: E402
 from harness.sources.minio import Minio  # noqa: E402
 from harness.sources.mysql import Mysql  # noqa: E402
 from harness.sources.postgres import Postgres  # noqa: E402
+from harness.sources.site import Site  # noqa: E402
 from harness.sources.trino import Trino  # noqa: E402
 
 SERVERS = {"hdfs", "kafka", "minio", "mysql", "postgres", "trino"}
@@ -79,4 +80,10 @@ def hdfs() -> Iterator[Hdfs]:
 @pytest.fixture(scope="session")
 def trino(minio: Minio) -> Iterator[Trino]:
     with Trino(minio) as server:
+        yield server
+
+
+@pytest.fixture
+def site() -> Iterator[Site]:
+    with Site() as server:
         yield server

@@ -1,16 +1,19 @@
 """A Kafka broker that is its own controller, with a plain listener and one for SASL over TLS."""
 
+import time
 from collections.abc import Iterable
 
 from confluent_kafka import KafkaError, KafkaException, Message, Producer
 from confluent_kafka.admin import AdminClient
-from confluent_kafka.cimpl import NewTopic
+from confluent_kafka.cimpl import NewPartitions, NewTopic
 
 from harness.certificate import make_certificate
 from harness.program import PATIENCE_SECONDS
 from harness.sources.service import Service, free_port, java
 
 SECURITY = "org.apache.kafka.common.security"
+
+type KeyAndValue = tuple[str | None, str | bytes | None]
 
 
 class Kafka(Service):
@@ -21,6 +24,7 @@ class Kafka(Service):
     def __init__(self) -> None:
         super().__init__()
         self.brokers = f"{self.host}:{self.port}"
+        self.url = f"kafka://{self.brokers}"
         self.secure_brokers = f"{self.host}:{free_port()}"
         self.ca_file, key_file = make_certificate(self.folder)
         (self.folder / "keystore.pem").write_text(key_file.read_text() + self.ca_file.read_text())
@@ -87,17 +91,21 @@ class Kafka(Service):
         quick = {"retry.backoff.ms": 20, "reconnect.backoff.max.ms": 200}
         return Producer(usual | quick | {k.replace("_", "."): v for k, v in settings.items()})
 
-    def new_topic(self, partitions: int = 1) -> str:
+    def new_topic(self, partitions: int = 1, name: str = "") -> str:
         """The name of an empty one."""
-        name, admin = self.fresh_name(), self.admin()
+        name, admin = name or self.fresh_name(), self.admin()
         admin.create_topics([NewTopic(name, partitions, 1)])[name].result()
-        while len(admin.list_topics(name, PATIENCE_SECONDS).topics[name].partitions) < partitions:
-            pass
+        self._await_partitions(name, partitions)
         return name
 
-    def send(self, topic: str, messages: Iterable[tuple[str | None, str | bytes | None]]) -> None:
-        """Keys and values. They are stored when it returns."""
-        producer, errors = self.producer(), []
+    def add_partitions(self, topic: str, total: int) -> None:
+        admin = self.admin()
+        admin.create_partitions([NewPartitions(topic, total)])[topic].result()
+        self._await_partitions(topic, total)
+
+    def send(self, topic: str, messages: Iterable[KeyAndValue], **settings: str | int) -> None:
+        """They are stored when it returns. `settings` are the producer's."""
+        producer, errors = self.producer(**settings), []
 
         def delivered(error: KafkaError | None, _: Message) -> None:
             if error:
@@ -109,3 +117,8 @@ class Kafka(Service):
                 producer.flush(PATIENCE_SECONDS)
         assert producer.flush(PATIENCE_SECONDS) == 0
         assert not errors, errors[0]
+
+    def _await_partitions(self, topic: str, total: int) -> None:
+        admin = self.admin()
+        while len(admin.list_topics(topic, PATIENCE_SECONDS).topics[topic].partitions) < total:
+            time.sleep(0.01)

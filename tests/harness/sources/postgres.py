@@ -88,6 +88,11 @@ class Postgres(Service):
             f"Database={database};Uid={self.user};Pwd={self.password}"
         )
 
+    def odbc_settings(self, database: str) -> str:
+        """The lines of a data source in odbc.ini."""
+        driver = installed("lib/psqlodbcw.so")
+        return f"Driver={driver}\nServername={self.host}\nPort={self.port}\nDatabase={database}\nBoolsAsChar=0\n"
+
 
 def _stat(process: Path) -> list[str]:
     """Its state, then its parent's id."""
