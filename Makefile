@@ -84,8 +84,8 @@ format: node-modules $(CLANG_ENV)/.ready $(PYTHON_ENV)/.ready
 screenshot: build chromium
 	$(IN_WEB) node scripts/screenshot.ts
 
-bench: build servers $(PYTHON_ENV)/.ready
-	status=0; for part in run serve many; do \
+bench: build servers build/bare_consumer $(PYTHON_ENV)/.ready
+	status=0; for part in run serve many feeds; do \
 	  $(PYTHON) bench/$$part.py $(VARVE) $(VARVE_CACHE)/bench || status=1; \
 	done; exit $$status
 
@@ -112,6 +112,11 @@ clean:
 WEB_SOURCES = $(shell find web/src -not -path web/src/api -not -name schema.d.ts)
 $(WEB_BUNDLE): $(WEB_SOURCES) web/index.html web/vite.config.ts web/package*.json | node-modules
 	$(IN_WEB) vite build
+
+build/bare_consumer: bench/bare_consumer.cc $(BUILD_ENV)/.ready
+	mkdir -p build
+	$(BUILD_ENV)/bin/x86_64-conda-linux-gnu-g++ -std=c++23 -O2 -Wall -Werror $< -o $@ \
+	  -isystem $(BUILD_ENV)/include -L$(BUILD_ENV)/lib -Wl,-rpath,$(BUILD_ENV)/lib -lrdkafka
 
 build/warm_start.so: tests/harness/warm_start.cc $(BUILD_ENV)/.ready
 	mkdir -p build

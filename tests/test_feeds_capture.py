@@ -134,12 +134,11 @@ def test_the_slot_is_confirmed_only_after_the_commit(varve: Varve, source: Sourc
         ((before_commit,),) = source(
             "INSERT INTO t VALUES (3, 'c') RETURNING pg_current_wal_insert_lsn()"
         )
-        replies = "SELECT reply_time FROM pg_stat_replication JOIN pg_replication_slots ON pid = active_pid"
-        sent = f"{replies} WHERE database = current_database() AND sent_lsn > '{before_commit}'"
-        # A stop of the source's sender would ask for a reply too, but varve sends one by itself.
-        first = wait_until(lambda: source(sent))
-        source("SELECT pg_logical_emit_message(false, 'noise', '')", "CHECKPOINT")
-        assert first
+        reply = f"""SELECT reply_time FROM pg_stat_replication
+            WHERE pid IN (SELECT active_pid {SLOTS}) AND sent_lsn > '{before_commit}'"""
+        # It has been sent the change, and has answered a few times since.
+        replies = set()
+        wait_until(lambda: replies.update(*source(reply)) or len(replies) > 3)
         assert source(f"SELECT confirmed_flush_lsn <= '{before_commit}' {SLOTS}") == [[True]]
         server.kill()
     assert sync_and_compare(varve, source)["added"] == 1
@@ -182,7 +181,7 @@ def test_a_server_follows_pauses_and_resumes(varve: Varve, source: Source) -> No
         assert served(owner, "SELECT id FROM t ORDER BY id") == [[2], [3]]
         report = await_state(owner, "t", "following")
         assert report["way"] == "capture"
-        assert report["lag"] is not None
+        assert report["lag"] >= 0
         owner("datasets.trash", name="t")
         wait_until(lambda: not leftovers(source))
 
@@ -250,13 +249,44 @@ def test_changes_of_the_table_that_send_no_rows_are_noticed(varve: Varve, source
 
 def test_a_partitioned_table_with_a_key_of_two_columns(varve: Varve, source: Source) -> None:
     source(
-        "CREATE TABLE t (part integer, id text, n integer, PRIMARY KEY (id, part)) PARTITION BY LIST (part)",
+        "CREATE TABLE t (part int, id text, n int, PRIMARY KEY (id, part)) "
+        "PARTITION BY LIST (part)",
         *(f"CREATE TABLE t{n} PARTITION OF t FOR VALUES IN ({n})" for n in (1, 2)),
         "INSERT INTO t VALUES (1, 'a', 0), (2, 'b', 0)",
     )
     capture(varve, source)
     source("UPDATE t SET part = 2 WHERE id = 'a'", "INSERT INTO t1 VALUES (1, 'b', 1)")
     sync_and_compare(varve, source)
+
+
+def test_a_partition_that_comes_or_goes_is_noticed(varve: Varve, source: Source) -> None:
+    source(
+        f"{NOTES[0]} PARTITION BY LIST (id)",
+        "CREATE TABLE old PARTITION OF t FOR VALUES IN (1, 2)",
+        NOTES[1],
+        "CREATE TABLE new (LIKE t INCLUDING ALL)",
+        "INSERT INTO new VALUES (3, 'c')",
+    )
+    capture(varve, source)
+    for sql in ("ALTER TABLE t ATTACH PARTITION new FOR VALUES IN (3)", "DROP TABLE old"):
+        source(sql)
+        sync_and_compare(varve, source)
+
+
+def test_a_partition_with_no_replica_identity_is_not_published(
+    varve: Varve, source: Source
+) -> None:
+    """Or the source would refuse its own updates."""
+    source(
+        "CREATE TABLE t (id integer, note text) PARTITION BY LIST (id)",
+        "CREATE TABLE part PARTITION OF t DEFAULT",
+        "ALTER TABLE t REPLICA IDENTITY FULL",
+        NOTES[1],
+    )
+    varve("feeds", "set", "t", "--from", source.url, "--table", "t", "--capture", "--key", "id")
+    varve.run("sync", "t")
+    source("UPDATE t SET note = 'x'")
+    assert varve.refused("sync", "t")["code"] == "no_replica_identity"
 
 
 def test_keys_that_pass_through_each_other_in_one_statement(varve: Varve, source: Source) -> None:

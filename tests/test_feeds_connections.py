@@ -90,7 +90,12 @@ def test_no_answer_log_or_file_holds_a_secret(
         base64.b64encode(f"reader:{SECRET}".encode()),
         postgres.password.encode(),
     ]
-    assert [place for place, content in seen.items() if any(s in content for s in spellings)] == []
+    leaks = [
+        f"{place}: {content[max(0, at - 80) : at + 40]}"
+        for place, content in seen.items()
+        if (at := max(map(content.find, spellings))) >= 0
+    ]
+    assert not leaks, "\n".join(leaks)
     assert (server.varve.workspace / "secret.key").stat().st_mode & 0o077 == 0
 
 

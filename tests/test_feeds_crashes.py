@@ -1,6 +1,6 @@
 """Seeded workloads during which varve and the source are each killed and started again.
 
-A seed fixes the work and the order of the kills. Where in its work each finds varve is left to chance.
+A seed fixes the work and the order of the kills. What varve is doing just then is left to chance.
 """
 
 import json
@@ -52,9 +52,9 @@ def catch_up(server: Server, name: str) -> None:
 
 def random_change(random: Random) -> str:
     id, n = random.randrange(30), random.randrange(1000)
-    insert = f"INSERT INTO t VALUES ({id}, {n}, {random.choice(['NULL', LARGE.format(n)])}) ON CONFLICT DO NOTHING"
+    large = random.choice(["NULL", LARGE.format(n)])
     changes = {
-        insert: 40,
+        f"INSERT INTO t VALUES ({id}, {n}, {large}) ON CONFLICT DO NOTHING": 40,
         f"UPDATE t SET n = {n} WHERE id % 5 = {id % 5}": 25,
         f"UPDATE t SET id = {n % 30} WHERE id = {id} AND {n % 30} NOT IN (SELECT id FROM t)": 20,
         f"DELETE FROM t WHERE id = {id}": 10,
@@ -105,9 +105,8 @@ def test_a_snapshot_of_a_busy_table_that_is_killed_again_and_again(
                 deadline = time.monotonic() + (patience := patience * 1.4)
                 while time.monotonic() < deadline and sync.poll() is None:
                     giver, taker = random.sample(range(1, 50001), 2)
-                    writer.execute(
-                        f"UPDATE t SET n = n + CASE id WHEN {giver} THEN -1 ELSE 1 END WHERE id IN ({giver}, {taker})"
-                    )
+                    move = "UPDATE t SET n = n + {} WHERE id = {};"
+                    writer.execute(move.format(-1, giver) + move.format(1, taker))
                     time.sleep(0.002)
                 sync.kill()
                 assert (status := sync.wait()) <= 0, sync.stderr.read()

@@ -33,7 +33,7 @@ MYSQL_TYPES: list[TypeCase] = [
     ("varchar(9)", "''", "text", ""),
     ("varchar(9) character set latin1", "'Währung'", "text", "Währung"),
     ("varchar(9) collate utf8mb4_bin", "'é'", "text", "é"),
-    ("mediumtext", "repeat('😀', 20000)", "text", "😀" * 20000),
+    ("mediumtext character set utf8mb4", "repeat('😀', 20000)", "text", "😀" * 20000),
     ("enum('a','b')", "'b'", "text", "b"),
     ("set('a','b')", "'a,b'", "text", "a,b"),
     ("blob", "x'00ff5c0a'", "binary", "AP9cCg=="),
@@ -239,7 +239,7 @@ class TestPostgres(EachDatabase):
         assert (report["position"], table(varve)) == ({"watermark": "1"}, [[1, "open"]])
         source("UPDATE t SET status = 'shipped' WHERE id = 2")
         assert varve("sync", "t")["added"] == 2
-        assert varve("feeds", "show", "t")["error"] is None
+        assert "error" not in varve("feeds", "show", "t")
 
     def test_a_failure_late_in_the_answer_lands_nothing(self, varve: Varve, source: Source) -> None:
         sql = "SELECT n, 1 / (300000 - n) AS share FROM generate_series(1, 300000) n"
@@ -302,8 +302,9 @@ class TestMysql(EachDatabase):
     def test_a_certificate_that_nobody_vouches_for_is_refused(
         self, varve: Varve, source: Source
     ) -> None:
-        error = varve.refused("connections", "test", source.url + "?tls=verify")
-        assert error["code"] == "source_unreachable"
+        # The client library checks nothing at 127.0.0.1, so the server goes by another name.
+        url = source.url.replace("127.0.0.1", "127.1") + "?tls=verify"
+        assert "certificate" in varve.refused("connections", "test", url)["message"].lower()
 
 
 class TestSqlite(EachDatabase):

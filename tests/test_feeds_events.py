@@ -99,7 +99,8 @@ def test_a_repeated_message_id_counts_once(inbox: Inbox) -> None:
 def test_unknown_fields_are_kept_with_every_digit(inbox: Inbox) -> None:
     inbox.send(
         "track",
-        '{"event": "a", "channel": "web", "writeKey": "k", "properties": {"id": 9007199254740993, "sum": 1.10}}',
+        '{"event": "a", "channel": "web", "writeKey": "k", '
+        '"properties": {"id": 9007199254740993, "sum": 1.10}}',
     )
     assert inbox.rows("_extra, properties::TEXT") == [
         [{"channel": "web"}, '{"id":9007199254740993,"sum":1.10}']
@@ -112,9 +113,10 @@ def test_a_push_key_is_taken_as_segments_libraries_send_it(inbox: Inbox, server:
 
     batch = {"batch": [{"type": "track", "event": "a"}]}
     assert status(batch, auth=(inbox.sender.key, "")) == 200
+    assert status(batch | {"writeKey": inbox.sender.key}) == 200
     assert status(batch) == status(batch, auth=("wrong", "")) == 401
     assert status(batch, auth=(Inbox(server).sender.key, "")) in (403, 404)
-    assert inbox.rows("count(*)") == [[1]]
+    assert inbox.rows("count(*)") == [[2]]
 
 
 @pytest.mark.parametrize(

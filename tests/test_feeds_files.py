@@ -1,5 +1,6 @@
 """Files in a folder, under an S3 prefix and at a web address."""
 
+import csv
 import gzip
 
 from harness.certificate import make_certificate
@@ -115,9 +116,5 @@ def test_a_synced_formula_stays_text_in_a_download_for_spreadsheets(varve: Varve
     varve("export", "t", "exact.csv")
     varve("export", "t", "safe.csv", "--for-spreadsheet")
     assert (varve.folder / "exact.csv").read_text() == (varve.folder / "inbox/a.csv").read_text()
-    assert (varve.folder / "safe.csv").read_text("utf-8-sig").split()[1:] == [
-        "'=1+1,-1",
-        "'+a,2",
-        "'-b,3",
-        "'@c,4",
-    ]
+    _, *safe = csv.reader((varve.folder / "safe.csv").read_text().splitlines())
+    assert safe == [["'=1+1", "-1"], ["'+a", "2"], ["'-b", "3"], ["'@c", "4"]]

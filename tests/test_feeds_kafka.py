@@ -162,7 +162,7 @@ def test_batches_go_by_size_or_by_time(varve: Varve, kafka: Kafka) -> None:
         owner = server.owner
         set_feed(owner, "t", kafka.url, topic=topic, batch_rows=10, batch_seconds=600)
         await_total(owner, "t", 20)
-        assert await_state(owner, "t", "following")["lag"] is not None
+        assert await_state(owner, "t", "following")["lag"] in range(6)
         owner("feeds.set", name="t", batch_seconds=1)
         await_total(owner, "t", 25)
         assert [v["added"] for v in owner("versions.list", name="t")["versions"]] == [5, 10, 10]

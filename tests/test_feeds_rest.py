@@ -67,7 +67,8 @@ def test_several_urls_with_a_path_for_each_column(varve: Varve, site: Site) -> N
     site.serve(
         "/v2/a",
         Reply("""{"errors": [], "body": {"rows": [{"id": 9007199254740993, "other": 1,
-        "at": {"home town": "Zürich"}, "lines": [{"sum": 1.10}, {"sum": 12345678901234567890.25}]}]}}"""),
+        "at": {"home town": "Zürich"},
+        "lines": [{"sum": 1.10}, {"sum": 12345678901234567890.25}]}]}}"""),
     )
     site.serve("/b", Reply({"body": {"rows": [{"id": 2, "lines": []}]}}))
     paths = {

@@ -131,7 +131,7 @@ def test_a_paused_feed_does_not_run_when_it_is_due(varve: Varve, site: Site) -> 
             "--schedule",
             daily_and_far_off(),
         )
-    assert varve("feeds", "pause", "paused")["next_run_at"] is None
+    assert "next_run_at" not in varve("feeds", "pause", "paused")
     make_overdue(varve, timedelta(0))
     with Server(varve) as server:
         await_total(server.owner, "other", 1)
@@ -160,7 +160,7 @@ def test_a_failure_is_shown_and_tried_again_after_a_pause_that_doubles(
     with Server(varve) as server:
         await_total(server.owner, "t", 2)
         report = await_state(server.owner, "t", "idle")
-    assert (report["error"], report["next_run_at"]) == (None, None)
+    assert not report.keys() & {"error", "next_run_at"}
 
 
 def test_a_sync_that_finds_nothing_new_counts_as_up_to_date(varve: Varve, site: Site) -> None:
@@ -187,12 +187,14 @@ def test_a_live_dataset_syncs_on_each_read_and_is_never_cached(varve: Varve, sit
             before = len(site.requests)
             assert viewer(operation, **fields)["rows"][0][0] > before
 
+        owner.load("still", "n\n1\n")
+        assert [viewer("query.run", sql="FROM still") for _ in range(2)][1]["cached"]
         owner("feeds.set", name="t", cooldown_seconds=3600)
         first, asked = served(viewer, "FROM t"), len(site.requests)
         again = viewer("query.run", sql="FROM t")
         assert (again["rows"], len(site.requests)) == (first, asked)
         assert again["datasets"]["t"]["live"]
-        assert not again["cached"]
+        assert not again.get("cached")
 
 
 def test_a_live_dataset_says_when_its_source_is_down(varve: Varve, site: Site) -> None:
@@ -201,6 +203,6 @@ def test_a_live_dataset_says_when_its_source_is_down(varve: Varve, site: Site) -
     down = varve("query", "FROM t")
     assert down["rows"] == [[1]]
     assert down["datasets"]["t"]["failure"]
-    assert "sync" in varve.shell("varve query 'FROM t'").stdout
+    assert "cannot be reached" in varve.shell("varve query 'FROM t'").stdout
     back = varve("query", "FROM t")
     assert (back["rows"], "failure" in back["datasets"]["t"]) == ([[2]], False)

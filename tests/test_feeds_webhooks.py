@@ -64,7 +64,7 @@ def test_failed_syncs_and_loads(server: Server, site: Site) -> None:
     owner = server.owner
     hook = owner("webhooks.add", name="t", url=site.serve("/hook", Reply()), events=["failure"])
     owner.load("t", "note\nunreported\n")
-    owner.refused("datasets.load", name="t", files=[owner.upload("a.csv", "note\nzq9x,2\n")])
+    owner.refused("datasets.load", name="t", files=[owner.upload("a.csv", 'note\n"zq9x\n')])
     set_feed(owner, "t", f"{site.url}/absent.csv")
     owner.refused("feeds.sync", name="t")
     messages = received(site, hook, 2)

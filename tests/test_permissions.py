@@ -36,6 +36,7 @@ class World:
 
     def __init__(self, server: Server) -> None:
         self.server, self.owner, self.numbers = server, server.owner, itertools.count()
+        self.inbox = str(server.varve.folder)
         self.people = {role: server.add_user(role, role) for role in ROLES[:-1]} | {
             "owner": self.owner,
             "nobody": server.nobody,
@@ -131,6 +132,16 @@ class World:
 
     def metric(self) -> Answer:
         return {"dataset": self.data, "expression": "count(*)"}
+
+    def connection(self) -> Answer:
+        return {"name": self.made("connections.add", address=self.inbox)}
+
+    def fed(self) -> Answer:
+        return self.after("feeds.set", **{"from": self.inbox})
+
+    def webhook(self) -> Answer:
+        """It is never sent anything, since nothing here fails to load or is expected in time."""
+        return self.named(url=self.server.url, events=["out_of_date"])
 
     def policy(self) -> Answer:
         return self.named(**self.holder("policies.set", name=self.data, hide=["note"]))
@@ -254,6 +265,32 @@ CASES: dict[str, tuple[set[str], Callable[[World], Answer]]] = {
     "policies.delete": (ADMINS, World.policy),
     "audit.list": (ADMINS, lambda w: {}),
     "quota.show": (ADMINS, lambda w: {}),
+    "connections.add": (ADMINS, lambda w: {"name": w.name(), "address": w.inbox}),
+    "connections.list": (SIGNED_IN, lambda w: {}),
+    "connections.change": (ADMINS, lambda w: w.connection() | {"description": "A"}),
+    "connections.remove": (ADMINS, World.connection),
+    "connections.test": (ADMINS, lambda w: {"source": w.connection()["name"]}),
+    "outbound.show": (ADMINS, lambda w: {}),
+    "outbound.set": (ADMINS, lambda w: {"allowed": []}),
+    "feeds.set": (WRITERS & PEOPLE, lambda w: w.named(**{"from": w.server.url})),
+    "feeds.show": (READERS, World.fed),
+    "feeds.list": (SIGNED_IN, lambda w: {}),
+    "feeds.sync": (WRITERS, World.fed),
+    "feeds.pause": (WRITERS, World.fed),
+    "feeds.resume": (WRITERS, World.fed),
+    "feeds.reset": (WRITERS & PEOPLE, World.fed),
+    "feeds.remove": (WRITERS & PEOPLE, World.fed),
+    "events.batch": (WRITERS | PUSH, lambda w: w.named(content='[{"id": 2}]')),
+    "events.track": (WRITERS | PUSH, lambda w: w.named(content='{"id": 2}')),
+    "events.identify": (WRITERS | PUSH, lambda w: w.named(content='{"id": 2}')),
+    "events.logs": (WRITERS | PUSH, lambda w: w.named(content="{}")),
+    "events.lines": (WRITERS | PUSH, lambda w: w.named(content='{"id": 2}')),
+    "dead_letters.list": (WRITERS, World.named),
+    "dead_letters.replay": (WRITERS, World.named),
+    "dead_letters.discard": (WRITERS & PEOPLE, World.named),
+    "webhooks.add": (ADMINS, World.webhook),
+    "webhooks.list": (ADMINS, World.named),
+    "webhooks.remove": (ADMINS, lambda w: w.named(id=w.owner("webhooks.add", **w.webhook())["id"])),
     "suggestions.labels": (READERS, World.named),
     "suggestions.names": (CREATORS, lambda w: {"columns": ["A b"]}),
     "suggestions.sql": (READERS, lambda w: {"question": "Any?", "datasets": [w.data]}),
@@ -265,7 +302,9 @@ def world(tmp_path_factory: pytest.TempPathFactory) -> Iterator[World]:
     varve = Varve(tmp_path_factory.mktemp("permissions"))
     with (
         MockModel() as model,
-        Server(varve, "--job-workers", 1, "--model-url", model.url) as server,
+        Server(
+            varve, "--job-workers", 1, "--model-url", model.url, "--source-roots", varve.folder
+        ) as server,
     ):
         model.will_say(*[{"alias": "A", "1": "a", "sql": "SELECT 1"}] * 100)
         yield World(server)

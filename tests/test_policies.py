@@ -113,6 +113,13 @@ def server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
             from_columns=["person"],
             **{"from": "visit", "to": "person"},
         )
+
+        # A feed's settings and its error can quote the source, and a dead letter is a row.
+        owner("feeds.set", name="people", null=["zq9x"], **{"from": f"{server.url}/healthz/zq9x"})
+        owner.refused("feeds.sync", name="people")
+        owner("feeds.pause", name="people")
+        assert owner("events.lines", name="people", content='{"id": "zq9x"}')["dead_letters"]
+        owner("webhooks.add", name="people", url=server.url, events=["out_of_date"])
         yield server
 
 

@@ -81,17 +81,12 @@ class Postgres(Service):
     def url(self, database: str = "postgres") -> str:
         return f"postgresql://{self.user}:{self.password}@{self.host}:{self.port}/{database}"
 
-    def odbc(self, database: str = "postgres") -> str:
-        """A connection string that names the driver's file, and so needs no odbc.ini."""
-        return (
-            f"Driver={installed('lib/psqlodbcw.so')};Server={self.host};Port={self.port};"
-            f"Database={database};Uid={self.user};Pwd={self.password}"
-        )
-
     def odbc_settings(self, database: str) -> str:
         """The lines of a data source in odbc.ini."""
-        driver = installed("lib/psqlodbcw.so")
-        return f"Driver={driver}\nServername={self.host}\nPort={self.port}\nDatabase={database}\nBoolsAsChar=0\n"
+        return (
+            f"Driver={installed('lib/psqlodbcw.so')}\nBoolsAsChar=0\n"
+            f"Servername={self.host}\nPort={self.port}\nDatabase={database}\n"
+        )
 
 
 def _stat(process: Path) -> list[str]:
