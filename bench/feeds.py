@@ -189,7 +189,7 @@ def main() -> int:
     folder, parts = options.folder.resolve(), options.only or ["import", "kafka", "capture"]
     folder.mkdir(parents=True, exist_ok=True)
     print(f"{options.rows:,} rows; {len(os.sched_getaffinity(0))} cores; {options.runs} runs each.")
-    targets = {}
+    targets: dict[str, bool] = {}
     with Postgres(fsync="on") as postgres:
         bench = Bench(options.program.resolve(), folder / "feeds-output", postgres, options.runs)
         if parts != ["capture"]:

@@ -34,6 +34,22 @@ def test_search_and_listing_are_measured(tmp_path: Path) -> None:
     assert done.returncode == ("MISSED" in done.stdout)
 
 
+def test_an_import_and_capture_are_measured(tmp_path: Path) -> None:
+    command = [sys.executable, ROOT / "bench/feeds.py", find_program(), tmp_path]
+    sizes = [
+        "--only=import",
+        "--only=capture",
+        "--rows=2000",
+        "--runs=1",
+        "--scale=1",
+        "--seconds=1",
+    ]
+    done = subprocess.run([*command, *sizes], capture_output=True, text=True)
+    for part in ("an import", "capture"):
+        assert f"Met: {part} under 1,024 MiB." in done.stdout, done.stdout + done.stderr
+    assert done.returncode == ("MISSED" in done.stdout)
+
+
 def test_a_process_past_its_cap_is_stopped() -> None:
     hoard = "import signal; memory = b'x' * (200 << 20); signal.pause()"
     with pytest.raises(SystemExit, match="Passed the cap of 100 MiB"):

@@ -113,10 +113,14 @@ def test_a_push_key_is_taken_as_segments_libraries_send_it(inbox: Inbox, server:
 
     batch = {"batch": [{"type": "track", "event": "a"}]}
     assert status(batch, auth=(inbox.sender.key, "")) == 200
-    assert status(batch | {"writeKey": inbox.sender.key}) == 200
     assert status(batch) == status(batch, auth=("wrong", "")) == 401
     assert status(batch, auth=(Inbox(server).sender.key, "")) in (403, 404)
-    assert inbox.rows("count(*)") == [[2]]
+    assert inbox.rows("count(*)") == [[1]]
+
+
+def test_a_push_key_may_come_in_the_body(inbox: Inbox, server: Server) -> None:
+    batch = {"batch": [{"type": "track", "event": "a"}], "writeKey": inbox.sender.key}
+    assert server.nobody.http.post(f"{inbox.address}/batch", json=batch).status_code == 200
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from pathlib import Path
 
 import pytest
 from confluent_kafka import TopicPartition
@@ -47,7 +48,9 @@ def test_a_topic_is_set_later_and_each_message_lands_once(varve: Varve, kafka: K
 
     offsets = varve("feeds", "show", "t")["position"]["offsets"]
     assert (len(offsets), sum(offsets.values())) == (3, 31)
-    assert '"offsets"' in json.dumps(delta_rs.open_table(varve, "t").history(1)).replace("\\", "")
+    assert '"offsets"' in max(
+        Path(varve("show", "t")["location"]).glob("_delta_log/*.json")
+    ).read_text().replace("\\", "")
     varve("feeds", "reset", "t")
     assert varve("sync", "t")["total"] == 31
     delta_rs.check_workspace(varve)
@@ -99,7 +102,7 @@ def test_bad_messages_become_dead_letters_and_are_replayed(varve: Varve, kafka: 
     ]
     kafka.send(topic, [("k", value) for value in [*bad, '{\n"n": 3,\n"status": "open"}']])
     answer = varve("sync", "t")
-    assert (answer["added"], answer["dead_letters"]) == (1, len(bad))
+    assert (answer["added"], answer["dead_letters"]) == (1, len(bad)), table(varve)
     letters = sorted(dead_letters(varve), key=lambda letter: letter["position"])
     assert [letter["position"] for letter in letters] == [
         f"partition 0, offset {n + 1}" for n in range(len(bad))

@@ -31,6 +31,11 @@ def make_overdue(varve: Varve, by: timedelta) -> None:
         db.execute("UPDATE feeds SET next_run_at = ?", [due])
 
 
+def cache_hits(server: Server) -> float:
+    metrics = server.owner.http.get("/metrics").text
+    return float(metrics.partition("\nvarve_cache_hits_total ")[2].split()[0])
+
+
 def pause_of(report: dict) -> timedelta:
     return datetime.fromisoformat(report["next_run_at"]) - datetime.fromisoformat(report["ran_at"])
 
@@ -187,14 +192,16 @@ def test_a_live_dataset_syncs_on_each_read_and_is_never_cached(varve: Varve, sit
             before = len(site.requests)
             assert viewer(operation, **fields)["rows"][0][0] > before
 
-        owner.load("still", "n\n1\n")
-        assert [viewer("query.run", sql="FROM still") for _ in range(2)][1]["cached"]
         owner("feeds.set", name="t", cooldown_seconds=3600)
         first, asked = served(viewer, "FROM t"), len(site.requests)
+        hits = cache_hits(server)
         again = viewer("query.run", sql="FROM t")
         assert (again["rows"], len(site.requests)) == (first, asked)
         assert again["datasets"]["t"]["live"]
-        assert not again.get("cached")
+        assert cache_hits(server) == hits
+        owner("feeds.set", name="t", clear=["live"])
+        assert served(viewer, "FROM t") == served(viewer, "FROM t")
+        assert cache_hits(server) > hits
 
 
 def test_a_live_dataset_says_when_its_source_is_down(varve: Varve, site: Site) -> None:
