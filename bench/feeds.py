@@ -82,14 +82,10 @@ class Bench:
         rounds = [[run() for run in contenders.values()] for _ in range(self.runs)]
         medians = []
         for who, runs in zip(contenders, zip(*rounds, strict=True), strict=True):
-            times, peak = [run.seconds for run in runs], max(run.peak_bytes for run in runs)
+            times = [run.seconds for run in runs]
             medians.append(median(times))
-            print(
-                f"  {who:22}{medians[-1]:7.2f} s ({min(times):.2f} to {max(times):.2f})"
-                f"{peak / MIB:7,.0f} MiB at peak",
-                flush=True,
-            )
-        return medians[1] / medians[0], peak
+            print(f"  {who:22}{medians[-1]:7.2f} s ({min(times):.2f} to {max(times):.2f})")
+        return medians[1] / medians[0], max(ours.peak_bytes for _, ours in rounds)
 
 
 def fill(postgres: Postgres, file: Path) -> None:
@@ -106,7 +102,7 @@ def measure_import(bench: Bench) -> dict[str, bool]:
     url = bench.postgres.url()
     copy = [str(installed("bin/psql")), url, "-Xq", "-o", os.devnull, "-c", "COPY orders TO STDOUT"]
     ratio, peak = bench.compare("COPY TO STDOUT", copy, url, "--table", "orders")
-    print(f"  varve takes {ratio:.2f} times as long.")
+    print(f"  varve takes {ratio:.2f} times as long, with {peak / MIB:,.0f} MiB at peak.")
     return {
         f"an import within {MOST_IMPORT_RATIO} times COPY": ratio <= MOST_IMPORT_RATIO,
         f"an import {BOUNDED}": peak < MEMORY_TARGET,
@@ -121,7 +117,7 @@ def measure_kafka(bench: Bench, consumer: Path, rows: int) -> dict[str, bool]:
         kafka.send(topic, ((None, record) for (record,) in records))
         bare = list(map(str, [consumer, kafka.brokers, topic, PARTITIONS, rows]))
         ratio, peak = bench.compare("bare librdkafka", bare, kafka.url, "--topic", topic)
-    print(f"  varve has {1 / ratio:.2f} of its rate.")
+    print(f"  varve has {1 / ratio:.2f} of its rate, with {peak / MIB:,.0f} MiB at peak.")
     return {
         f"Kafka at {LEAST_KAFKA_RATIO} of a bare consumer's rate": 1 / ratio >= LEAST_KAFKA_RATIO,
         f"Kafka {BOUNDED}": peak < MEMORY_TARGET,

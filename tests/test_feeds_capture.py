@@ -9,10 +9,10 @@ from harness.feeds import (
     Source,
     await_state,
     await_total,
-    capturable,
     check_types,
     dead_letters,
     feed,
+    postgres_source,
     served,
     set_feed,
     table,
@@ -33,7 +33,7 @@ NOTES = [
 
 @pytest.fixture
 def source(postgres: Postgres) -> Iterator[Source]:
-    with capturable(postgres) as source:
+    with postgres_source(postgres) as source:
         yield source
 
 
@@ -340,6 +340,29 @@ def test_a_lost_slot_is_refused_with_the_cure(varve: Varve, source: Source) -> N
     assert (error["code"], len(table(varve))) == ("slot_lost", 2)
     assert varve.shell(error["hint"].split("`")[1]).returncode == 0
     sync_and_compare(varve, source)
+
+
+def test_a_lost_publication_is_refused_with_the_cure(varve: Varve, source: Source) -> None:
+    source(*NOTES)
+    capture(varve, source)
+    source(f"DROP PUBLICATION {leftovers(source)[0][0]}", "DELETE FROM t WHERE id = 1")
+    assert "varve feeds reset t" in varve.refused("sync", "t")["hint"]
+
+
+def test_the_documented_rights_are_enough(varve: Varve, source: Source) -> None:
+    role = f"{source.name}_reader"
+    source(
+        *NOTES,
+        f"CREATE ROLE {role} LOGIN REPLICATION PASSWORD '{Postgres.password}'",
+        f"ALTER TABLE t OWNER TO {role}",
+        f"GRANT CREATE ON DATABASE {source.name} TO {role}",
+    )
+    source.url = source.url.replace(Postgres.user, role)
+    capture(varve, source)
+    source("DELETE FROM t WHERE id = 1")
+    sync_and_compare(varve, source)
+    varve("feeds", "remove", "t")
+    assert leftovers(source) == []
 
 
 def test_a_wrong_wal_level_is_refused_with_the_cure(varve: Varve) -> None:

@@ -14,7 +14,7 @@ from random import Random
 import httpx
 import pytest
 
-from harness.feeds import Source, await_state, capturable, served, set_feed, table
+from harness.feeds import Source, await_state, postgres_source, served, set_feed, table
 from harness.program import PATIENCE_SECONDS, Varve
 from harness.server import Server, wait_until
 from harness.sources.kafka import Kafka
@@ -67,7 +67,7 @@ def random_change(random: Random) -> str:
 @pytest.mark.parametrize("seed", [1, 2])
 def test_capture(varve: Varve, postgres: Postgres, seed: int) -> None:
     random, state = Random(seed), "SELECT id, n, md5(large) FROM t ORDER BY id"
-    with capturable(postgres) as source, Server(varve) as server:
+    with postgres_source(postgres) as source, Server(varve) as server:
         owner = server.owner
         source("CREATE TABLE t (id integer PRIMARY KEY, n integer, large text)")
         set_feed(owner, "t", source.url, table="t", capture=True, batch_rows=3, batch_seconds=0)
@@ -93,7 +93,7 @@ def test_a_snapshot_of_a_busy_table_that_is_killed_again_and_again(
         Random(3),
         "SELECT count(*)::INTEGER, sum(n)::INTEGER, sum(n * id)::INTEGER FROM t",
     )
-    with capturable(postgres) as source, postgres.connect(source.name) as writer:
+    with postgres_source(postgres) as source, postgres.connect(source.name) as writer:
         source(
             "CREATE TABLE t (id integer PRIMARY KEY, n integer)",
             "INSERT INTO t SELECT generate_series(1, 50000), 0",

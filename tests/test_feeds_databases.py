@@ -1,12 +1,13 @@
 """Tables and queries of PostgreSQL, MySQL, SQLite and an ODBC source."""
 
 import sqlite3
+from collections.abc import Iterator
 from contextlib import closing
 
 import pytest
 
 from harness import delta_rs, postgres_types
-from harness.feeds import Source, TypeCase, check_types, feed, table, typed_table
+from harness.feeds import Source, TypeCase, check_types, feed, postgres_source, table, typed_table
 from harness.program import Varve, counts
 from harness.sources.mysql import Mysql
 from harness.sources.postgres import Postgres
@@ -93,30 +94,6 @@ class SqliteSource:
             return [[list(row) for row in connection.execute(sql)] for sql in statements][-1]
 
 
-@pytest.fixture
-def in_postgres(postgres: Postgres) -> Source:
-    return Source(postgres)
-
-
-@pytest.fixture
-def in_mysql(mysql: Mysql) -> Source:
-    return Source(mysql)
-
-
-@pytest.fixture
-def in_sqlite(varve: Varve) -> SqliteSource:
-    return SqliteSource(varve)
-
-
-@pytest.fixture
-def in_odbc(varve: Varve, postgres: Postgres) -> Source:
-    source = Source(postgres)
-    varve.environment["ODBCINI"] = str(varve.folder / "odbc.ini")
-    varve.write("odbc.ini", f"[shop]\n{postgres.odbc_settings(source.name)}")
-    source.url = f"odbc://{postgres.user}:{postgres.password}@shop"
-    return source
-
-
 class EachDatabase:
     """What holds for them all. A class below gives each its `source`."""
 
@@ -177,8 +154,9 @@ class TestPostgres(EachDatabase):
     TIMESTAMP = "timestamptz"
 
     @pytest.fixture
-    def source(self, in_postgres: Source) -> Source:
-        return in_postgres
+    def source(self, postgres: Postgres) -> Iterator[Source]:
+        with postgres_source(postgres) as source:
+            yield source
 
     def test_types_are_exact_whatever_the_servers_habits(
         self, varve: Varve, source: Source
@@ -280,8 +258,8 @@ class TestMysql(EachDatabase):
     TIMESTAMP = "timestamp(6) NULL"
 
     @pytest.fixture
-    def source(self, in_mysql: Source) -> Source:
-        return in_mysql
+    def source(self, mysql: Mysql) -> Source:
+        return Source(mysql)
 
     def test_types_are_exact(self, varve: Varve, source: Source) -> None:
         source(*typed_table(MYSQL_TYPES), "SET GLOBAL time_zone = '+05:45'")
@@ -311,8 +289,8 @@ class TestSqlite(EachDatabase):
     TIMESTAMP = "datetime"
 
     @pytest.fixture
-    def source(self, in_sqlite: SqliteSource) -> SqliteSource:
-        return in_sqlite
+    def source(self, varve: Varve) -> SqliteSource:
+        return SqliteSource(varve)
 
     def test_types_are_exact(self, varve: Varve, source: Source) -> None:
         source(*typed_table(SQLITE_TYPES))
@@ -324,8 +302,12 @@ class TestOdbc(EachDatabase):
     TIMESTAMP = "timestamp"
 
     @pytest.fixture
-    def source(self, in_odbc: Source) -> Source:
-        return in_odbc
+    def source(self, varve: Varve, postgres: Postgres) -> Iterator[Source]:
+        with postgres_source(postgres) as source:
+            varve.environment["ODBCINI"] = str(varve.folder / "odbc.ini")
+            varve.write("odbc.ini", f"[shop]\n{postgres.odbc_settings(source.name)}")
+            source.url = f"odbc://{postgres.user}:{postgres.password}@shop"
+            yield source
 
     def test_types_are_exact(self, varve: Varve, source: Source) -> None:
         source(*typed_table(ODBC_TYPES))

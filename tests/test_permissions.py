@@ -369,4 +369,6 @@ def renamed(value):
     """With each name that World made changed to one that nothing has."""
     if isinstance(value, dict):
         return {key: renamed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(renamed, value))
     return re.sub(r"\bn(\d+)\b", r"m\1", value) if isinstance(value, str) else value

@@ -83,8 +83,8 @@ class Source:
 
 
 @contextmanager
-def capturable(postgres: Postgres) -> Iterator[Source]:
-    """Its slots are dropped afterwards, since a server has only so many."""
+def postgres_source(postgres: Postgres) -> Iterator[Source]:
+    """It is dropped afterwards with its slots, of which a server has only so many."""
     source = Source(postgres)
     yield source
     with postgres.connect() as connection:
