@@ -34,6 +34,8 @@ const OPERATIONS: Partial<Record<string, string>> = {
   "results.save": "Saving an answer",
   "derived.create": "Derivation",
   "derived.rebuild": "Rebuild",
+  "feeds.sync": "Sync",
+  "dead_letters.replay": "Replay of dead letters",
   "datasets.verify": "Verification",
   "datasets.optimize": "Compaction",
   "datasets.vacuum": "Vacuum",

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { answer, api } from "../api/client";
 import { useDatasets } from "../api/queries";
 import type { Schemas } from "../api/types";
-import { takesWrites } from "../dataset/kinds";
+import { useWritable } from "../feeds/feed";
 import { sentenceCase } from "../ui/format";
 import { FormDialog } from "../ui/FormDialog";
 
@@ -24,8 +24,8 @@ const LIFETIMES = [
 ];
 
 function PushTargets(props: { value: string[]; onChange: (names: string[]) => void }): ReactNode {
-  const { data = [], error } = useDatasets();
-  const writable = data.filter(takesWrites);
+  const { data, error } = useDatasets();
+  const writable = useWritable(data);
   return (
     <MultiSelect
       label="Datasets"
@@ -40,10 +40,17 @@ function PushTargets(props: { value: string[]; onChange: (names: string[]) => vo
   );
 }
 
-export function KeyDialog(props: { onMade: (key: Key) => void; onClose: () => void }): ReactNode {
+interface KeyDialogProps {
+  /** With it, the form starts as a push key for that dataset. */
+  pushesTo?: string;
+  onMade: (key: Key) => void;
+  onClose: () => void;
+}
+
+export function KeyDialog({ pushesTo, ...props }: KeyDialogProps): ReactNode {
   const [name, setName] = useState("");
-  const [kind, setKind] = useState<Key["kind"]>("personal");
-  const [datasets, setDatasets] = useState<string[]>([]);
+  const [kind, setKind] = useState<Key["kind"]>(pushesTo ? "push" : "personal");
+  const [datasets, setDatasets] = useState(pushesTo ? [pushesTo] : []);
   const [days, setDays] = useState("90");
   const pushes = kind === "push";
   const body = { name, kind, days: Number(days) || undefined, datasets: pushes ? datasets : [] };

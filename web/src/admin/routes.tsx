@@ -19,6 +19,7 @@ export const routes: RouteObject[] = [
       page("users", async () => (await import("./UsersPage")).UsersPage),
       page("groups", async () => (await import("./GroupsPage")).GroupsPage),
       page("quota", async () => (await import("./QuotaPage")).QuotaPage),
+      page("outbound", async () => (await import("./OutboundPage")).OutboundPage),
       page("audit", async () => (await import("./AuditPage")).AuditPage),
     ],
   },

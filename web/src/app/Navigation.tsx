@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { Link, useLocation } from "react-router";
 import { answer, api } from "../api/client";
 import { useMe } from "../api/me";
+import { useConnectionPlaces } from "../feeds/source";
 import classes from "./Frame.module.css";
 
 const APPROVALS_POLL_MS = 60_000;
@@ -16,6 +17,7 @@ const ADMIN_PAGES = {
   "/roles": "Roles",
   "/sharing": "Workspace sharing",
   "/quota": "Quota",
+  "/outbound": "Outbound addresses",
   "/audit": "Audit log",
 };
 
@@ -59,6 +61,7 @@ function AdminMenu({ pathname }: { pathname: string }): ReactNode {
 
 export function Navigation(): ReactNode {
   const { permissions } = useMe();
+  const connects = useConnectionPlaces().length > 0;
   const { pathname } = useLocation();
   const link = (address: string, label: string, badge?: ReactNode): ReactNode => (
     <UnstyledButton
@@ -76,6 +79,7 @@ export function Navigation(): ReactNode {
       {link("/metrics/all", "Metrics")}
       {link("/sql", "SQL")}
       {link("/ontology", "Ontology")}
+      {connects && link("/connections", "Connections")}
       {link("/approvals", "Approvals", <WaitingCount />)}
       {link("/jobs", "Jobs")}
       {link("/exports", "Exports")}

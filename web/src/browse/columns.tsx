@@ -13,6 +13,8 @@ import { isStored, type Item } from "./items";
 
 export const KINDS: Record<Item["kind"], string> = {
   delta: "Table",
+  kafka: "Kafka",
+  rest: "REST",
   derived: "Derived",
   object: "Files",
   code: "Code",

@@ -1,4 +1,4 @@
-// Add item, Dataset: its kind and details, and then its structure.
+// Add item, Dataset: its kind and details, and then its structure or its source.
 import {
   Button,
   FileButton,
@@ -13,10 +13,12 @@ import { useSetState } from "@mantine/hooks";
 import { IconFileSearch } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
-import { answer, api } from "../api/client";
-import type { Body, Collection } from "../api/types";
+import type { Collection } from "../api/types";
 import { useWrite } from "../api/useWrite";
 import { PlacePicker, TOP, usePlaces } from "../browse/PlacePicker";
+import { useSync } from "../feeds/feed";
+import { FeedFields } from "../feeds/FeedFields";
+import { useFeedDraft } from "../feeds/useFeedDraft";
 import { isPlaceholder, PLACEHOLDER } from "../structure/draft";
 import { StructureEditor } from "../structure/StructureEditor";
 import { type StructureDraft, useStructureDraft } from "../structure/useStructureDraft";
@@ -24,17 +26,10 @@ import { datasetAddress } from "../ui/addresses";
 import { Dialog } from "../ui/Dialog";
 import { Locked } from "../ui/Permitted";
 import { ErrorState } from "../ui/states";
+import { createDataset, createFed, type Details } from "./creation";
 import { InferFromFile } from "./InferFromFile";
-import { type Kind, KindPicker } from "./KindPicker";
+import { isFed, KindPicker } from "./KindPicker";
 import { type DatasetName, NameInput, useDatasetName } from "./useDatasetName";
-
-interface Details {
-  kind: Kind;
-  alias: string;
-  description: string;
-  tags: string[];
-  collection: string;
-}
 
 interface DetailsStepProps {
   naming: DatasetName;
@@ -126,7 +121,7 @@ export default function NewDatasetDialog({ place, onClose }: NewDatasetDialogPro
   const [firstPlace] = usePlaces();
   const naming = useDatasetName();
   const editing = useStructureDraft(PLACEHOLDER);
-  const [atStructure, setAtStructure] = useState(false);
+  const [atSecondStep, setAtSecondStep] = useState(false);
   const [details, changeDetails] = useSetState<Details>({
     kind: "delta",
     alias: "",
@@ -136,39 +131,46 @@ export default function NewDatasetDialog({ place, onClose }: NewDatasetDialogPro
   });
   const { name } = naming;
   const { kind } = details;
-  const create = useWrite(
-    (structure: Body<"datasets.create">["structure"]) =>
-      answer(api.POST("/datasets", { body: { ...details, name, structure } })),
-    async () => {
-      await navigate(datasetAddress({ name, kind }, "data"));
-      onClose();
-    },
-  );
+  const feed = useFeedDraft(isFed(kind) ? kind : "database");
+  const sync = useSync(name);
+  const secondStep = isFed(kind) ? "source" : kind === "delta" && "structure";
+  const step = atSecondStep && secondStep;
 
-  const keepsPlaceholder = isPlaceholder(editing.structure);
-  const hasNextStep = kind === "delta" && !atStructure;
-  const fault = atStructure ? editing.fault : !naming.isUsable && "It needs a usable name.";
-  const creation =
-    atStructure && keepsPlaceholder ? "Create with the placeholder column" : "Create dataset";
+  /** Gives the tab to open. */
+  async function make(): Promise<string> {
+    if (!isFed(kind)) return createDataset(name, { ...details, kind }, editing.structure);
+    const { state } = await createFed(name, details, feed.body);
+    if (state !== "waiting") sync.start();
+    return "overview";
+  }
+  const create = useWrite(make, async (tab) => {
+    await navigate(datasetAddress({ name, kind: "delta" }, tab));
+    onClose();
+  });
+
+  const keepsPlaceholder = step === "structure" && isPlaceholder(editing.structure);
+  const hasNextStep = secondStep && !step;
+  const fault = step
+    ? { structure: editing, source: feed }[step].fault
+    : !naming.isUsable && "It needs a usable name.";
+  const creation = keepsPlaceholder ? "Create with the placeholder column" : "Create dataset";
 
   function proceed(): void {
-    if (hasNextStep) setAtStructure(true);
-    else if (!create.isPending) create.mutate(atStructure ? editing.structure : undefined);
+    if (hasNextStep) setAtSecondStep(true);
+    else if (!create.isPending) create.mutate();
   }
 
   return (
     <Dialog
-      title={
-        atStructure ? `The structure of ${name}` : `New dataset${place ? ` in ${place.name}` : ""}`
-      }
-      size={atStructure ? 1040 : "lg"}
+      title={step ? `The ${step} of ${name}` : `New dataset${place ? ` in ${place.name}` : ""}`}
+      size={step === "structure" ? 1040 : 880}
       closeOnClickOutside={false}
       onClose={onClose}
     >
       <Stack gap="sm">
-        {atStructure ? (
-          <StructureStep editing={editing} name={name} />
-        ) : (
+        {step === "structure" && <StructureStep editing={editing} name={name} />}
+        {step === "source" && <FeedFields draft={feed} />}
+        {!step && (
           <DetailsStep
             naming={naming}
             details={details}
@@ -179,17 +181,17 @@ export default function NewDatasetDialog({ place, onClose }: NewDatasetDialogPro
         )}
         <ErrorState error={create.error} />
         <Group justify="flex-end" gap="xs" mt="xs">
-          {atStructure && keepsPlaceholder && (
+          {keepsPlaceholder && (
             <Text size="sm" c="dimmed" flex={1}>
               Leave the placeholder, and the first file that you upload sets the columns.
             </Text>
           )}
-          <Button variant="default" onClick={atStructure ? () => setAtStructure(false) : onClose}>
-            {atStructure ? "Back" : "Cancel"}
+          <Button variant="default" onClick={step ? () => setAtSecondStep(false) : onClose}>
+            {step ? "Back" : "Cancel"}
           </Button>
           <Locked reason={fault}>
             <Button loading={create.isPending} onClick={proceed}>
-              {hasNextStep ? "Next: structure" : creation}
+              {hasNextStep ? `Next: ${secondStep}` : creation}
             </Button>
           </Locked>
         </Group>

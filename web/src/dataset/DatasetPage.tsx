@@ -6,6 +6,7 @@ import { hasCode } from "../api/error";
 import { useDataset, useDatasets } from "../api/queries";
 import type { Dataset, DatasetSummary } from "../api/types";
 import { Trail } from "../browse/Trail";
+import { FeedNotice } from "../feeds/FeedNotice";
 import { BuildNotice } from "../models/derived/BuildNotice";
 import { LineageButton } from "../lineage/LineageButton";
 import { collectionAddress, datasetAddress } from "../ui/addresses";
@@ -40,6 +41,7 @@ function Header({ dataset }: { dataset: DatasetSummary }): ReactNode {
           )}
           {freshness !== "unknown" && <FreshnessBadge freshness={freshness} />}
           {kind === "derived" && <Badge color="gray">Derived</Badge>}
+          {dataset.live && <Badge color="gray">Live</Badge>}
           {dataset.private && <PrivateBadge />}
           {dataset.restricted && (
             <Badge color="gray" leftSection={<IconLock size={12} aria-hidden />}>
@@ -60,6 +62,7 @@ function Existing({ dataset, path }: { dataset: Dataset; path: string }): ReactN
     <>
       <Header dataset={dataset} />
       {dataset.kind === "derived" && <BuildNotice dataset={dataset} />}
+      <FeedNotice dataset={dataset} />
       <DatasetTabs dataset={dataset} tabs={TABS} path={path} />
     </>
   );

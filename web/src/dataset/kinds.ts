@@ -1,8 +1,13 @@
 // What each kind of dataset can do.
 import type { Dataset } from "../api/types";
 
+/** Whether it has a structure of its own, and rows that are loaded or fed. */
+export function isTable({ kind }: { kind: string }): boolean {
+  return kind === "delta" || kind === "kafka" || kind === "rest";
+}
+
 export function holdsRows({ kind }: { kind: string }): boolean {
-  return kind === "delta" || kind === "derived";
+  return isTable({ kind }) || kind === "derived";
 }
 
 /** Whether the user may load, edit or restore it. Only its query writes a derived dataset. */

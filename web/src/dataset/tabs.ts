@@ -41,6 +41,12 @@ export const TABS: Tab[] = [
     Content: onDemand(async () => (await import("./history/HistoryTab")).HistoryTab),
   },
   {
+    path: "integrations",
+    label: "Integrations",
+    needs: "write",
+    Content: onDemand(async () => (await import("../feeds/IntegrationsTab")).IntegrationsTab),
+  },
+  {
     path: "sharing",
     label: "Sharing and permissions",
     needs: "share",

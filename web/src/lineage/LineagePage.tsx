@@ -18,7 +18,7 @@ type Thing = Lineage["nodes"][number];
 type Step = Lineage["edges"][number];
 
 const keyOf = ({ from, to }: Step): string => `${from}>${to}`;
-const hasPage = ({ kind }: Thing): boolean => kind !== "file";
+const hasPage = ({ kind }: Thing): boolean => kind !== "file" && kind !== "connector";
 
 function detailOf({ kind, version }: Thing): string {
   return version ? `${kindLabel(kind)} · v${version}` : kindLabel(kind);

@@ -6,7 +6,9 @@ import { Prose } from "../ui/states";
 
 const COUNTS = ["added", "updated", "removed", "unchanged"] as const;
 
-export function verdict({ dataset, dry_run, changed, version, total }: Outcome): string {
+type Written = Pick<Outcome, "dataset" | "changed" | "version" | "total"> & { dry_run?: boolean };
+
+export function verdict({ dataset, dry_run, changed, version, total }: Written): string {
   const rows = counted(total, "row");
   if (dry_run) return `${dataset} would then have ${rows}. Nothing has been written yet.`;
   if (changed) return `${dataset} is now at version ${version}, with ${rows}.`;

@@ -18,6 +18,8 @@ export const PERMISSION_WORDS: Record<Permission, string> = {
   describe: "Edit aliases, descriptions and tags",
   share: "Give and take roles",
   restrict: "Set data policies",
+  connect: "Add and use named connections",
+  curate: "Tag data, link resources and keep the glossary",
   administer: "Manage users, groups and roles; read the audit log",
   own: "Make and change owners",
 };

@@ -24,10 +24,10 @@ function describeFollowed({ dataset, path, to, unmatched }: Followed): string {
   return `${counted(unmatched, "row")} of ${dataset} ${verb} no match in ${target}; those columns are null there.`;
 }
 
-/** What an answer rests on: the versions read, what is behind, and rows that had no match. */
+/** What an answer rests on: the versions read, what is stale, and rows that had no match. */
 export function Sources({ answer }: { answer: QueryAnswer }): ReactNode {
   const read = Object.entries(answer.datasets);
-  const behind = read.filter(([, reading]) => reading.behind);
+  const stale = read.filter(([, reading]) => reading.behind || reading.failure);
   return (
     <Stack gap={2} flex="1 1 240px" style={{ overflowWrap: "anywhere" }}>
       {read.length > 0 && (
@@ -35,9 +35,10 @@ export function Sources({ answer }: { answer: QueryAnswer }): ReactNode {
           From {read.map(describeRead).join(", ")}
         </Text>
       )}
-      {behind.map(([name, { failure }]) => (
+      {stale.map(([name, { behind, failure }]) => (
         <Text key={name} size="sm" c="var(--mantine-color-error)">
-          {name} is behind its inputs. {failure}
+          {name} {behind ? "is behind its inputs" : "could not be synced, so this is its last data"}
+          . {failure}
         </Text>
       ))}
       {answer.followed?.map((followed, position) => (

@@ -14,6 +14,7 @@ import {
 import { IconLock } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { useDatasets } from "../api/queries";
+import { isTable } from "../dataset/kinds";
 import { cellText } from "../rows/exactAnswer";
 import { sentenceCase } from "../ui/format";
 import {
@@ -149,7 +150,7 @@ function Checks({ draft, set }: FieldsProps): ReactNode {
 
 function Relationships({ draft, set, name }: FieldsProps & { name?: string }): ReactNode {
   const targets = (useDatasets().data ?? [])
-    .filter(({ kind, id, restricted }) => kind === "delta" && id && !restricted)
+    .filter(({ kind, id, restricted }) => isTable({ kind }) && id && !restricted)
     .map((dataset) => dataset.name);
   const stated = draft.relationships.map(({ to }) => to);
   return (

@@ -1,6 +1,7 @@
 // How each kind of named thing looks, wherever kinds are mixed.
 import {
   type Icon,
+  IconApi,
   IconArrowsSplit2,
   IconChartBar,
   IconCode,
@@ -9,7 +10,9 @@ import {
   IconFile,
   IconFiles,
   IconLink,
+  IconPlugConnected,
   IconTable,
+  IconTopologyStar3,
 } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { sentenceCase } from "./format";
@@ -23,9 +26,17 @@ const ICONS: Record<string, Icon> = {
   entity: IconCube,
   link: IconLink,
   file: IconFile,
+  kafka: IconTopologyStar3,
+  rest: IconApi,
+  connector: IconPlugConnected,
 };
 
-const LABELS: Record<string, string> = { derived: "Derived dataset", object: "Object dataset" };
+const LABELS: Record<string, string> = {
+  derived: "Derived dataset",
+  object: "Object dataset",
+  kafka: "Kafka dataset",
+  rest: "REST dataset",
+};
 
 export function kindLabel(kind: string): string {
   return LABELS[kind] ?? sentenceCase(kind);

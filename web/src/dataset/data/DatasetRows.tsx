@@ -4,11 +4,11 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useMemo, useState } from "react";
 import { api } from "../../api/client";
 import type { Dataset, Schemas } from "../../api/types";
+import { useTakesWrites } from "../../feeds/feed";
 import { exactAnswer } from "../../rows/exactAnswer";
 import { PAGE_ROWS, Pager } from "../../rows/Pager";
 import { RowGrid } from "../../rows/RowGrid";
 import { Empty, ErrorState, Loading } from "../../ui/states";
-import { takesWrites } from "../kinds";
 import { conditionOf } from "./filters";
 import { RowDrawer } from "./RowDrawer";
 import { useRelatedRows } from "./useRelatedRows";
@@ -19,6 +19,7 @@ export function DatasetRows({ dataset }: { dataset: Dataset }): ReactNode {
   const { name, structure } = dataset;
   const [{ page, sorting, filters, asUser }, change] = useViewState();
   const [opened, setOpened] = useState<unknown[]>();
+  const takesWrites = useTakesWrites(dataset);
   const query = {
     ...conditionOf(filters),
     sort: sortTerms(sorting),
@@ -66,7 +67,7 @@ export function DatasetRows({ dataset }: { dataset: Dataset }): ReactNode {
   if (shown.total === 0) {
     return (
       <Empty icon={IconTable} title="No rows yet">
-        {takesWrites(dataset) && "Upload a file, or fill it with sample data."}
+        {takesWrites && "Upload a file, or fill it with sample data."}
       </Empty>
     );
   }

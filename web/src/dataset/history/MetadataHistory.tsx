@@ -16,6 +16,7 @@ import { FormDialog } from "../../ui/FormDialog";
 import { sentenceCase } from "../../ui/format";
 import { notifyDone } from "../../ui/notify";
 import { Loaded } from "../../ui/states";
+import { isTable } from "../kinds";
 
 type History = Schemas["MetadataHistoryAnswer"];
 type Revision = History["revisions"][number];
@@ -90,7 +91,7 @@ function entriesOf({ name, kind }: Dataset, { revisions, structures }: History):
     which: { revision: revision.revision },
     preview: <PastDetails revision={revision} />,
   }));
-  const shapes = (kind === "delta" ? structures : []).map((past, age) => ({
+  const shapes = (isTable({ kind }) ? structures : []).map((past, age) => ({
     ...past,
     title: `Structure version ${past.structure_version}`,
     summary: describeStructure(past),

@@ -2,12 +2,12 @@ import { ActionIcon, Badge, Group, Menu, Text } from "@mantine/core";
 import { IconDots, IconGitCompare, IconRestore, IconTag } from "@tabler/icons-react";
 import type { ComponentProps, ReactNode } from "react";
 import type { Dataset, Schemas } from "../../api/types";
+import { useTakesWrites } from "../../feeds/feed";
 import { Aside, RowButton, When } from "../../lists/cells";
 import { ListTable } from "../../lists/ListTable";
 import { useDialog } from "../../lists/useDialog";
 import { formatCount, sentenceCase } from "../../ui/format";
 import { Locked } from "../../ui/Permitted";
-import { takesWrites } from "../kinds";
 import { NameDialog, RestoreDialog } from "./versionDialogs";
 
 export type Version = Schemas["VersionsListAnswer"]["versions"][number];
@@ -52,6 +52,7 @@ interface VersionTableProps extends Pick<ComponentProps<typeof ListTable>, "more
 export function VersionTable(props: VersionTableProps): ReactNode {
   const { dataset, versions, more, onPreview, onCompare } = props;
   const { dialog, show, close } = useDialog();
+  const takesWrites = useTakesWrites(dataset);
   const latest = versions[0]?.version;
   // Under a row filter the server withholds the counts, by giving 0 for each.
   const hasCounts = !dataset.restricted || versions.some(({ total }) => total !== 0);
@@ -86,7 +87,7 @@ export function VersionTable(props: VersionTableProps): ReactNode {
                 >
                   Name
                 </Menu.Item>
-                {version !== latest && takesWrites(dataset) && (
+                {version !== latest && takesWrites && (
                   <Menu.Item
                     leftSection={<IconRestore size={15} />}
                     onClick={() => show(<RestoreDialog {...subject} latest={latest} />)}

@@ -8,10 +8,13 @@ import type { Item } from "../../browse/items";
 import { Tags } from "../../ui/badges";
 import { ErrorState } from "../../ui/states";
 import { Suggest } from "../../ui/Suggest";
+import { holdsRows } from "../kinds";
 import { Fact, Facts, Panel } from "./Panel";
 
 const KINDS = {
   delta: "Table (delta)",
+  kafka: "Kafka topic (kafka)",
+  rest: "REST API (rest)",
   object: "Files (object)",
   code: "Code",
   derived: "Derived dataset",
@@ -59,7 +62,7 @@ function MetadataForm({ dataset, onClose }: { dataset: Item; onClose: () => void
           value={changes.tags ?? dataset.tags}
           onChange={(tags) => setChanges({ ...changes, tags })}
         />
-        {(dataset.kind === "delta" || dataset.kind === "derived") && (
+        {holdsRows(dataset) && (
           <Suggest
             label="Suggest"
             ask={(rules) =>

@@ -5,11 +5,11 @@ import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { api } from "../../api/client";
 import type { Dataset, Schemas } from "../../api/types";
+import { useTakesWrites } from "../../feeds/feed";
 import { exactAnswer } from "../../rows/exactAnswer";
 import { datasetAddress } from "../../ui/addresses";
 import { counted } from "../../ui/format";
 import { Empty, Loaded } from "../../ui/states";
-import { takesWrites } from "../kinds";
 import classes from "./overview.module.css";
 import { ProfileCard } from "./ProfileCard";
 
@@ -46,6 +46,7 @@ function Cards({ profile, search }: { profile: Profile; search: string }): React
 export function ColumnProfiles({ dataset }: { dataset: Dataset }): ReactNode {
   const { name, rows, structure, log_version } = dataset;
   const [search, setSearch] = useState("");
+  const takesWrites = useTakesWrites(dataset);
   const profile = useQuery({
     queryKey: ["profile", name, log_version],
     enabled: rows > 0,
@@ -59,7 +60,7 @@ export function ColumnProfiles({ dataset }: { dataset: Dataset }): ReactNode {
       ),
   });
   if (rows === 0) {
-    const toData = takesWrites(dataset) && (
+    const toData = takesWrites && (
       <Button variant="default" component={Link} to={datasetAddress(dataset, "data")}>
         Add data
       </Button>

@@ -1,6 +1,7 @@
 import { Code, Group, SimpleGrid, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Dataset } from "../../api/types";
+import { FeedPanels } from "../../feeds/FeedPanels";
 import { BuildPanel } from "../../models/derived/BuildPanel";
 import { FreshnessBadge } from "../../ui/badges";
 import { CopyButton } from "../../ui/CopyButton";
@@ -57,6 +58,7 @@ export function OverviewTab({ dataset }: { dataset: Dataset }): ReactNode {
         <About dataset={dataset} />
         <Details dataset={dataset} />
       </SimpleGrid>
+      <FeedPanels dataset={dataset} />
       {dataset.kind === "derived" && dataset.structure && <BuildPanel dataset={dataset} />}
       {holdsRows(dataset) && <ColumnProfiles dataset={dataset} />}
       <Snippets dataset={dataset} />

@@ -2,10 +2,12 @@ import { Stack, Text } from "@mantine/core";
 import { IconFiles } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import type { Dataset } from "../../api/types";
+import { PathsPanel } from "../../feeds/Paths";
 import { Rejection } from "../../structure/LatestProposal";
 import { StructureView } from "../../structure/StructureView";
 import { useProposals, WaitingProposal } from "../../structure/WaitingProposal";
 import { Empty, Loaded } from "../../ui/states";
+import { isTable } from "../kinds";
 import { SchemaForm } from "./SchemaForm";
 
 function ReadOnlySchema({ dataset, reason }: { dataset: Dataset; reason: string }): ReactNode {
@@ -49,16 +51,24 @@ export function SchemaTab({ dataset }: { dataset: Dataset }): ReactNode {
   if (dataset.kind === "derived") {
     return <ReadOnlySchema dataset={dataset} reason="Its query gives its columns." />;
   }
-  if (dataset.kind !== "delta") {
+  if (!isTable(dataset)) {
     return (
       <Empty title="Files have no schema" icon={IconFiles}>
         This dataset holds files of any kind, so it has no columns, key or checks.
       </Empty>
     );
   }
-  if (dataset.permissions.includes("propose")) return <ProposersSchema dataset={dataset} />;
   const reason = dataset.restricted
     ? "A data policy limits what you see of this dataset, so you cannot change its structure."
     : "You need the propose permission to change this structure.";
-  return <ReadOnlySchema dataset={dataset} reason={reason} />;
+  return (
+    <Stack>
+      <PathsPanel dataset={dataset} />
+      {dataset.permissions.includes("propose") ? (
+        <ProposersSchema dataset={dataset} />
+      ) : (
+        <ReadOnlySchema dataset={dataset} reason={reason} />
+      )}
+    </Stack>
+  );
 }

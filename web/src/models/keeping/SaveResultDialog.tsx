@@ -8,7 +8,8 @@ import type { Body, Outcome } from "../../api/types";
 import { PlacePicker } from "../../browse/PlacePicker";
 import { NameInput, useDatasetName } from "../../create/useDatasetName";
 import { ModeChoice } from "../../dataset/data/waysIn/ModeChoice";
-import { holdsRows, takesWrites } from "../../dataset/kinds";
+import { holdsRows } from "../../dataset/kinds";
+import { useWritable } from "../../feeds/feed";
 import { verdict } from "../../rows/OutcomeSummary";
 import { datasetAddress } from "../../ui/addresses";
 import { FormDialog } from "../../ui/FormDialog";
@@ -64,9 +65,7 @@ export function SaveResultDialog({ statement, answer: shown, onClose }: KeepingP
   const [place, setPlace] = useDestination();
   const [existing, setExisting] = useState("");
   const [load, setLoad] = useState<Load>({});
-  const writable = useDatasets().data?.filter(
-    (one) => one.id && holdsRows(one) && takesWrites(one),
-  );
+  const writable = useWritable(useDatasets().data).filter((one) => one.id && holdsRows(one));
   const isNew = target === "new";
 
   async function save(): Promise<void> {

@@ -51,7 +51,7 @@ interface LoadStepProps {
 /** The review of files that have been sent, and their load. Those of an object dataset need none. */
 export function LoadStep({ dataset, uploads, onTaken, onBack, onClose }: LoadStepProps): ReactNode {
   const { name, permissions } = dataset;
-  const isTable = dataset.kind === "delta";
+  const isTable = dataset.kind !== "object";
   const [initialises] = useState(awaitsColumns(dataset));
   const files = uploads.map(({ id }) => id);
   const review = useReview(isTable ? files : [], name, {

@@ -2,8 +2,9 @@ import { Button } from "@mantine/core";
 import { IconLink, IconUpload, IconWand } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import type { Dataset } from "../../../api/types";
+import { useTakesWrites } from "../../../feeds/feed";
 import { Locked } from "../../../ui/Permitted";
-import { takesWrites } from "../../kinds";
+import { isTable } from "../../kinds";
 import { awaitsColumns } from "./ModeChoice";
 import { OverwriteDialog, type Sample, SampleDialog } from "./SampleDialog";
 import { UploadDialog } from "./UploadDialog";
@@ -14,11 +15,12 @@ export function WaysIn({ dataset }: { dataset: Dataset }): ReactNode {
   const [open, setOpen] = useState<"sample" | "link" | "upload">();
   const [overwrite, setOverwrite] = useState<Sample>();
   const [link, setLink] = useState<NewLink>();
-  if (!takesWrites(dataset) || dataset.restricted) return null;
+  const takesWrites = useTakesWrites(dataset);
+  if (!takesWrites || dataset.restricted) return null;
   const dialog = { dataset, onClose: () => setOpen(undefined) };
   return (
     <>
-      {dataset.kind === "delta" && (
+      {isTable(dataset) && (
         <Locked reason={awaitsColumns(dataset) && "Give it columns first, or upload a file."}>
           <Button
             size="xs"
