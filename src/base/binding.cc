@@ -18,8 +18,10 @@ Error BadField(const Path& path, std::string_view complaint, std::string hint) {
 }
 
 Error WrongValue(const Path& path, const Json& json, std::string_view wanted) {
-  return BadField(path, fmt::format("is {}", Shorten(json.Dump())),
-                  fmt::format("It must be {}.", wanted));
+  const bool may_be_secret = path.steps.starts_with("secrets");
+  return BadField(
+      path, may_be_secret ? "is of the wrong kind" : fmt::format("is {}", Shorten(json.Dump())),
+      fmt::format("It must be {}.", wanted));
 }
 
 bool IsEmpty(const Json& json) {

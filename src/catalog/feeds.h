@@ -6,7 +6,7 @@
 
 #include "base/clock.h"
 #include "base/json.h"
-#include "catalog/catalog.h"
+#include "catalog/names.h"
 
 namespace varve::catalog {
 
@@ -52,6 +52,9 @@ struct Feed {
 };
 
 std::optional<Feed> FindFeed(Catalog& catalog, const std::string& dataset_id);
+
+// Refuses with `captured` a dataset whose feed alone writes rows.
+void RefuseIfMirrored(Catalog& catalog, const Entry& entry);
 
 // Reads, changes and stores it in one transaction. It does nothing if there is none.
 void ChangeFeed(Catalog& catalog, const std::string& dataset_id,

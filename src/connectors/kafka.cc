@@ -9,6 +9,7 @@
 #include <cerrno>
 
 #include "base/text.h"
+#include "net/trust.h"
 
 namespace varve::connectors {
 namespace {
@@ -50,7 +51,8 @@ std::map<std::string, std::string> SettingsFor(const Endpoint& endpoint) {
       {"fetch.wait.max.ms", "100"},  // Asking for the end waits behind a fetch.
       {"fetch.queue.backoff.ms", "10"},
       {"queued.max.messages.kbytes", "32768"}};
-  if (tls == "true") settings["ssl.ca.location"] = location.Option("ca_file", "probe");
+  if (tls == "true")
+    settings["ssl.ca.location"] = location.Option("ca_file", net::TrustedCertificates());
   if (!location.user.empty()) {
     settings["sasl.mechanism"] = kMechanisms.at(mechanism);
     settings["sasl.username"] = location.user;
@@ -146,8 +148,9 @@ std::optional<std::string_view> BytesAt(const void* data, size_t size) {
 
 class TopicReader::Consumer {
  public:
-  Consumer(const Endpoint& endpoint, const std::string& name, Offsets from)
+  Consumer(const Endpoint& endpoint, const std::string& name, Offsets from, bool skips_lost)
       : next(std::move(from)),
+        skips_lost_(skips_lost),
         name_(name),
         client_(endpoint),
         topic_(rd_kafka_topic_new(client_.get(), name.c_str(), nullptr)),
@@ -159,6 +162,42 @@ class TopicReader::Consumer {
     for (const auto& [partition, end] : ends) rd_kafka_consume_stop(topic_.get(), partition);
   }
 
+  std::string TopicId() {
+    client_.MetadataOf(topic_.get());
+    std::string text;
+    client_.Insist([&] {
+      const char* name = name_.c_str();
+      const Owned<rd_kafka_TopicCollection_t, rd_kafka_TopicCollection_destroy> topics(
+          rd_kafka_TopicCollection_of_topic_names(&name, 1));
+      const Owned<rd_kafka_queue_t, rd_kafka_queue_destroy> answers(
+          rd_kafka_queue_new(client_.get()));
+      rd_kafka_DescribeTopics(client_.get(), topics.get(), nullptr, answers.get());
+      const Owned<rd_kafka_event_t, rd_kafka_event_destroy> answer(
+          rd_kafka_queue_poll(answers.get(), 2 * kAttemptMilliseconds));
+      if (!answer) return RD_KAFKA_RESP_ERR__TIMED_OUT;
+      if (rd_kafka_event_error(answer.get()) != RD_KAFKA_RESP_ERR_NO_ERROR)
+        return rd_kafka_event_error(answer.get());
+      size_t count = 0;
+      const auto* const* found = rd_kafka_DescribeTopics_result_topics(
+          rd_kafka_event_DescribeTopics_result(answer.get()), &count);
+      const rd_kafka_Uuid_t* uuid =
+          count == 1 && rd_kafka_TopicDescription_error(found[0]) == nullptr
+              ? rd_kafka_TopicDescription_topic_id(found[0])
+              : nullptr;
+      if (uuid != nullptr && rd_kafka_Uuid_most_significant_bits(uuid) != 0)
+        text = rd_kafka_Uuid_base64str(uuid);
+      return RD_KAFKA_RESP_ERR_NO_ERROR;
+    });
+    return text;
+  }
+
+  void CheckIdentity(const std::string& expected) {
+    id = TopicId();
+    if (expected.empty() || id.empty() || id == expected) return;
+    if (!skips_lost_) throw OffsetsLost(0);
+    next.clear();
+  }
+
   void MarkEnd() {
     const Metadata metadata = client_.MetadataOf(topic_.get());
     const rd_kafka_metadata_topic_t& topic = metadata->topics[0];
@@ -167,22 +206,14 @@ class TopicReader::Consumer {
           fmt::format("the topic {}: {}", name_, rd_kafka_err2str(topic.err)),
           "Check the topic's name, and that the connection's user may read it.");
     }
-    for (int32_t partition = 0; partition < topic.partition_cnt; ++partition) {
-      int64_t first = 0;
-      int64_t end = 0;
-      client_.Insist([&] {
-        return rd_kafka_query_watermark_offsets(client_.get(), name_.c_str(), partition, &first,
-                                                &end, kAttemptMilliseconds);
-      });
-      if (!ends.contains(partition)) {
-        const int64_t from = next.try_emplace(partition, first).first->second;
-        if (from < first || (from > end && end == first)) throw OffsetsLost(partition);
-        if (rd_kafka_consume_start_queue(topic_.get(), partition, from, queue_.get()) != 0) {
-          throw client_.endpoint().Unreachable(rd_kafka_err2str(rd_kafka_last_error()));
-        }
+    const Offsets lasts = OffsetsAt(RD_KAFKA_OFFSET_END, topic.partition_cnt);
+    if (lasts.size() > ends.size()) {
+      for (const auto& [partition, first] :
+           OffsetsAt(RD_KAFKA_OFFSET_BEGINNING, topic.partition_cnt)) {
+        if (!ends.contains(partition)) Start(partition, first);
       }
-      ends[partition] = end;
     }
+    for (const auto& [partition, end] : lasts) ends[partition] = end;
   }
 
   void Poll(size_t most, std::chrono::milliseconds patience,
@@ -210,26 +241,60 @@ class TopicReader::Consumer {
     }
   }
 
+  std::string id;
   Offsets next;
   Offsets ends;
 
  private:
+  Offsets OffsetsAt(int64_t moment, int32_t partitions) {
+    Offsets offsets;
+    client_.Insist([&] {
+      const Owned<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy> list(
+          rd_kafka_topic_partition_list_new(partitions));
+      for (int32_t i = 0; i < partitions; ++i)
+        rd_kafka_topic_partition_list_add(list.get(), name_.c_str(), i)->offset = moment;
+      rd_kafka_resp_err_t failure =
+          rd_kafka_offsets_for_times(client_.get(), list.get(), kAttemptMilliseconds);
+      for (const rd_kafka_topic_partition_t& each : std::span(list->elems, list->cnt)) {
+        if (failure == RD_KAFKA_RESP_ERR_NO_ERROR) failure = each.err;
+        offsets[each.partition] = each.offset;
+      }
+      return failure;
+    });
+    return offsets;
+  }
+
+  void Start(int32_t partition, int64_t first) {
+    int64_t& from = next.try_emplace(partition, first).first->second;
+    if (from < first && !skips_lost_) throw OffsetsLost(partition);
+    from = std::max(from, first);
+    if (rd_kafka_consume_start_queue(topic_.get(), partition, from, queue_.get()) != 0) {
+      throw client_.endpoint().Unreachable(rd_kafka_err2str(rd_kafka_last_error()));
+    }
+    ends[partition] = from;
+  }
+
   Error OffsetsLost(int32_t partition) {
     return Refusal("offsets_lost",
                    fmt::format("Partition {} of {} no longer has offset {}: messages expired "
                                "unread, or the topic was made anew.",
                                partition, name_, next[partition]),
-                   "`varve feeds reset` starts over with what the topic has now.");
+                   "Give the feed --skip-lost to go on from the oldest that is left, or replace "
+                   "all rows with `varve feeds reset`.");
   }
 
+  bool skips_lost_;
   std::string name_;
   Client client_;
   Owned<rd_kafka_topic_t, rd_kafka_topic_destroy> topic_;
   Owned<rd_kafka_queue_t, rd_kafka_queue_destroy> queue_;
 };
 
-TopicReader::TopicReader(const Endpoint& endpoint, const std::string& topic, Offsets from)
-    : consumer_(std::make_unique<Consumer>(endpoint, topic, std::move(from))) {}
+TopicReader::TopicReader(const Endpoint& endpoint, const std::string& topic, const std::string& id,
+                         Offsets from, bool skips_lost)
+    : consumer_(std::make_unique<Consumer>(endpoint, topic, std::move(from), skips_lost)) {
+  consumer_->CheckIdentity(id);
+}
 
 TopicReader::~TopicReader() = default;
 
@@ -247,6 +312,7 @@ void TopicReader::Poll(size_t most, std::chrono::milliseconds patience,
   consumer_->Poll(most, patience, visit);
 }
 
+const std::string& TopicReader::id() const { return consumer_->id; }
 const Offsets& TopicReader::offsets() const { return consumer_->next; }
 
 std::vector<std::string> ListTopics(const Endpoint& endpoint) {

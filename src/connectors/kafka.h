@@ -28,8 +28,10 @@ using Offsets = std::map<int32_t, int64_t>;
 // For one thread at a time. It sees only committed messages.
 class TopicReader {
  public:
-  // A partition that is not in `from` is read from its start.
-  TopicReader(const Endpoint& endpoint, const std::string& topic, Offsets from);
+  // A partition that is not in `from` is read from its start. With `skips_lost`, so is one whose
+  // next messages have been deleted by now.
+  TopicReader(const Endpoint& endpoint, const std::string& topic, const std::string& id,
+              Offsets from, bool skips_lost);
   ~TopicReader();
 
   // Asks where each partition ends now, and starts on any new one.
@@ -42,6 +44,8 @@ class TopicReader {
   void Poll(size_t most, std::chrono::milliseconds patience,
             const std::function<void(const Message&)>& visit);
 
+  // Differs once the topic has been made anew; empty if the brokers give none.
+  const std::string& id() const;
   const Offsets& offsets() const;
 
  private:

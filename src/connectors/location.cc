@@ -58,15 +58,18 @@ const Scheme& SchemeNamed(std::string_view name) {
                     "or webhdfs, and ://. Or give a folder's path.");
 }
 
+Error NoHost(const Scheme& scheme) {
+  return BadLocation("has no valid host and port",
+                     fmt::format("Write it as {}://USER@HOST:PORT/PATH. In a password, write / ? "
+                                 "and # as %2F, %3F and %23.",
+                                 scheme.name));
+}
+
 Server ServerIn(std::string_view text, const Scheme& scheme) {
-  if (scheme.protocol == Protocol::kOdbc && !text.empty()) return {Decoded(text)};
+  if (scheme.protocol == Protocol::kOdbc && !text.empty() && !text.contains(':'))
+    return {Decoded(text)};
   const std::optional<net::Url> url = net::Url::Parse(fmt::format("http://{}", text));
-  if (!url) {
-    throw BadLocation("has no valid host and port",
-                      fmt::format("Write it as {}://USER@HOST:PORT/PATH. In a password, write / ? "
-                                  "and # as %2F, %3F and %23.",
-                                  scheme.name));
-  }
+  if (!url) throw NoHost(scheme);
   const bool has_port = text.contains(':') && !text.ends_with(']');
   return {url->host, has_port ? url->port : scheme.port};
 }
@@ -117,12 +120,39 @@ Location Location::Parse(std::string_view text, Secrets& secrets) {
   } else {
     location.servers.push_back(ServerIn(hosts, scheme));
   }
-  if (scheme.protocol == Protocol::kHttp) return location;
+  if (scheme.protocol == Protocol::kHttp) {
+    location.url = TakeSecretParameters(location.url, secrets);
+    return location;
+  }
   rest.remove_prefix(hosts.size());
+  // A password that starts with digits and holds a slash would pass for a port and a path.
+  if (location.user.empty() && hosts.contains(':') && rest.contains('@')) throw NoHost(scheme);
   const std::string_view path = rest.substr(0, rest.find('?'));
   if (!path.empty()) location.path = Decoded(path.substr(1));
   if (path.size() < rest.size()) ReadOptions(rest.substr(path.size() + 1), scheme, location);
   return location;
+}
+
+std::string TakeSecretParameters(std::string_view url, Secrets& secrets) {
+  static constexpr auto kNames =
+      Spelled("accesskey", "accesstoken", "apikey", "apitoken", "appid", "auth", "authtoken",
+              "clientsecret", "key", "password", "secret", "sig", "signature", "subscriptionkey",
+              "token", "xamzsecuritytoken", "xamzsignature", "xgoogsignature");
+  url = url.substr(0, url.find('#'));
+  const std::string place(url.substr(0, url.find('?')));
+  if (place.size() == url.size()) return place;
+  std::vector<std::string> kept;
+  for (const std::string& pair : Split(url.substr(place.size() + 1), '&')) {
+    const std::string name = pair.substr(0, pair.find('='));
+    std::string plain = Lower(name);
+    std::erase_if(plain, [](char c) { return c == '_' || c == '-'; });
+    if (name.size() < pair.size() && std::ranges::contains(kNames, plain)) {
+      secrets.parameters[name] = Decoded(pair.substr(name.size() + 1));
+    } else {
+      kept.push_back(pair);
+    }
+  }
+  return kept.empty() ? place : place + "?" + Join(kept, "&");
 }
 
 std::string Location::Option(const std::string& name, std::string_view otherwise) const {

@@ -78,4 +78,7 @@ struct Location {
   std::string WebAddress() const;
 };
 
+// The web address without those of its parameters whose names are the usual ones for a secret.
+std::string TakeSecretParameters(std::string_view url, Secrets& secrets);
+
 }  // namespace varve::connectors

@@ -5,10 +5,13 @@
 
 #include <filesystem>
 
+#include <condition_variable>
 #include <cstring>
+#include <thread>
 #include "base/limits.h"
 #include "base/text.h"
 #include "connectors/database.h"
+#include "net/trust.h"
 
 namespace varve::connectors {
 namespace {
@@ -155,6 +158,7 @@ class Statement {
 
   void Check(int status) const {
     if (status == 0) return;
+    endpoint_.StopIfAbandoned();
     const char* const why = mysql_stmt_error(statement_.get());
     if (const unsigned code = mysql_stmt_errno(statement_.get());
         code == CR_SERVER_LOST || code == CR_SERVER_GONE_ERROR || code == CR_SSL_CONNECTION_ERROR) {
@@ -206,6 +210,7 @@ class Mysql : public Database {
       if (mysql_query(connection_.get(), setting) != 0)
         throw endpoint_.Unreachable(mysql_error(connection_.get()));
     }
+    watcher_ = std::jthread([this](const std::stop_token& stop) { Watch(stop); });
   }
 
   std::string Product() override {
@@ -283,6 +288,17 @@ class Mysql : public Database {
     return fmt::format("SELECT * FROM ({}\n) q", sql);
   }
 
+  // The library's calls block, so another thread breaks the connection under them.
+  void Watch(const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    while (!stop.stop_requested() && !endpoint_.abandoned()) {
+      std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(200),
+                                             [] { return false; });
+    }
+    if (!stop.stop_requested()) mariadb_cancel(connection_.get());
+  }
+
   bool Connect(const std::string& host, const std::string& tls) {
     static const bool started = mysql_library_init(0, nullptr, nullptr) == 0;
     Invariant(started, "the MySQL client starts");
@@ -303,7 +319,9 @@ class Mysql : public Database {
     set(MYSQL_PLUGIN_DIR, PluginFolder().c_str());
     set(MYSQL_OPT_SSL_ENFORCE, &yes);
     set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &verifies);
-    if (const std::string file = location.Option("ca_file"); !file.empty())
+    if (const std::string file =
+            location.Option("ca_file", verifies != 0 ? net::TrustedCertificates() : "");
+        !file.empty())
       set(MYSQL_OPT_SSL_CA, file.c_str());
     return mysql_real_connect(connection_.get(), host.c_str(), location.user.c_str(),
                               endpoint_.secrets.password.c_str(),
@@ -313,6 +331,7 @@ class Mysql : public Database {
 
   Endpoint endpoint_;
   std::unique_ptr<MYSQL, decltype(&mysql_close)> connection_{nullptr, mysql_close};
+  std::jthread watcher_;
 };
 
 }  // namespace

@@ -57,6 +57,10 @@ net::Outgoing Addressed(const Endpoint& endpoint, const WebRequest& request,
                                      .Origin();
   outgoing.url = url;
   outgoing.reach = is_home ? endpoint.reach : request.reach_elsewhere.value_or(endpoint.reach);
+  // Nobody entered a host that a web server sends on to. HDFS and S3 send on to their own nodes.
+  if (is_http && !is_home &&
+      RequireUrl(endpoint, url).host != RequireUrl(endpoint, request.outgoing.url).host)
+    outgoing.reach->is_admins = false;
   outgoing.abandoned = endpoint.abandoned;
   if (outgoing.ca_file.empty()) outgoing.ca_file = endpoint.location.Option("ca_file");
   if (outgoing.quiet_seconds == 0) outgoing.quiet_seconds = kQuietSeconds;

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cstdlib>
+
 #include <exception>
 #include <memory>
 
@@ -12,24 +12,12 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "net/address.h"
+#include "net/trust.h"
 
 namespace varve::net {
 namespace {
 
 constexpr long kConnectSeconds = 15;  // NOLINT(google-runtime-int): libcurl's type.
-
-// libcurl's own default lies in the environment that built varve, which an installed copy lacks.
-std::string TrustedCertificates(const Outgoing& outgoing) {
-  if (!outgoing.ca_file.empty()) return outgoing.ca_file;
-  const char* chosen = std::getenv("SSL_CERT_FILE");
-  if (chosen != nullptr && *chosen != '\0') return chosen;
-  for (const char* usual :
-       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-        "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
-    if (std::filesystem::exists(usual)) return usual;
-  }
-  return "";
-}
 
 class Transfer {
  public:
@@ -39,7 +27,7 @@ class Transfer {
     Set(CURLOPT_CUSTOMREQUEST, outgoing.method.c_str());
     if (outgoing.method == "HEAD") Set(CURLOPT_NOBODY, 1L);
     Set(CURLOPT_PROTOCOLS_STR, "http,https");
-    Set(CURLOPT_PATH_AS_IS, 1L);
+    if (!outgoing.aws) Set(CURLOPT_PATH_AS_IS, 1L);  // libcurl signs no such request.
     Set(CURLOPT_NOSIGNAL, 1L);
     Set(CURLOPT_TCP_KEEPALIVE, 1L);
     Set(CURLOPT_USERAGENT, "varve/" VARVE_VERSION);
@@ -50,7 +38,9 @@ class Transfer {
     Set(CURLOPT_WRITEDATA, this);
     if (url_.IsLoopback() || outgoing.reach) Set(CURLOPT_PROXY, "");
     SetGuards();
-    if (const std::string file = TrustedCertificates(outgoing); !file.empty()) {
+    if (const std::string file =
+            outgoing.ca_file.empty() ? TrustedCertificates() : outgoing.ca_file;
+        !file.empty()) {
       Set(CURLOPT_CAINFO, file.c_str());
     }
     for (const auto& [name, value] : outgoing.headers) AddHeader(name, value);

@@ -13,7 +13,10 @@ Connection::Connection(storage::Storage& storage, catalog::Catalog::Connect conn
       shared_(shared),
       runner_(runner) {
   workspace_.source_roots = shared.settings.source_roots;
-  workspace_.sync_if_live = sync::SyncIfLive;
+  workspace_.sync_if_live = [&shared](const datasets::Session& session,
+                                      const catalog::Entry& entry) {
+    sync::SyncIfLive(session, entry, [&] { shared.quota.CheckRoom(0); });
+  };
   models::RegisterKinds(workspace_, resolvers_);
 }
 

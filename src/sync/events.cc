@@ -49,6 +49,10 @@ Json RecordOf(const Json& event, const Json& batch, const Arrival& arrival) {
     // The write key is a secret.
     if (name != "writeKey" && std::ranges::none_of(kEventFields, has_name)) record.Set(name, value);
   }
+  for (const auto& [name, value] : batch.members()) {
+    if (name != "batch" && name != "writeKey" && record[name].is_null() && name != "context")
+      record.Set(name, value);
+  }
   return record;
 }
 

@@ -40,12 +40,17 @@ Connection ConnectionFor(const Session& session, const FeedRequest& request,
                 "Ask them, or give it a source of your own with --from.");
 }
 
+std::string WithoutQuery(const std::string& url) { return url.substr(0, url.find_first_of("?#")); }
+
 void CheckUrls(const Spec& spec) {
   for (const std::string& url : spec.urls) {
-    const std::string_view start = std::string_view(url).substr(0, url.find_first_of("?#"));
-    if (!start.contains("://") || net::Url::Parse(url)) continue;
-    throw Refusal("bad_location", "A --url is not an http or https address, or has a user in it.",
-                  "A user and a password belong to the connection.");
+    connectors::Secrets found;
+    connectors::TakeSecretParameters(url, found);
+    if ((!WithoutQuery(url).contains("://") || net::Url::Parse(url)) && found.parameters.empty())
+      continue;
+    throw Refusal("bad_location",
+                  "A --url is not an http or https address, or has a user or a key in it.",
+                  "Those belong to the connection: in its address, or in --secrets.");
   }
 }
 
@@ -53,6 +58,18 @@ void CheckUrls(const Spec& spec) {
 bool ReadsOtherRows(const Spec& before, const Spec& after) {
   return before.table != after.table || before.query != after.query ||
          before.watermark != after.watermark || before.capture != after.capture;
+}
+
+// Brokers come and go, and neither a user nor an option says which rows are meant.
+bool IsSameSource(const Connection& before, const Connection& after) {
+  if (before.protocol != after.protocol || after.protocol == connectors::Protocol::kKafka)
+    return before.protocol == after.protocol;
+  const auto place = [](const Connection& connection) {
+    connectors::Secrets none;
+    const auto location = connectors::Location::Parse(connection.url, none);
+    return WithoutQuery(location.servers.empty() ? location.path : location.WebAddress());
+  };
+  return place(before) == place(after);
 }
 
 void DropOwnConnection(catalog::Catalog& catalog, const Feed& feed) {
@@ -72,7 +89,8 @@ void Store(const Session& session, const catalog::Entry& entry, Connection conne
   const std::optional<Feed> stored = catalog::FindFeed(workspace.catalog, entry.id);
   Feed feed = stored.value_or(Feed{.id = entry.id});
   if (!stored || ReadsOtherRows(SpecFromJson(feed.spec), spec) ||
-      connectors::ConnectionById(workspace.catalog, feed.connection_id).url != connection.url) {
+      !IsSameSource(connectors::ConnectionById(workspace.catalog, feed.connection_id),
+                    connection)) {
     feed.epoch = NewUuid(workspace.random);
   }
   if (stored && connection.id != feed.connection_id) DropOwnConnection(workspace.catalog, feed);
@@ -175,7 +193,15 @@ FeedReport ReportOn(const Session& session, const catalog::Entry& entry) {
   report.author = feed->author;
   report.settings = spec;
   report.lag = feed->lag;
-  if (writes && position.epoch == feed->epoch) report.position = position.at;
+  if (!writes) {
+    report.address = WithoutQuery(report.address);
+    for (std::string& url : report.settings->urls) url = WithoutQuery(url);
+  } else if (position.epoch == feed->epoch) {
+    report.position = position.at;
+  } else if (!position.epoch.empty()) {
+    report.notes.emplace_back(
+        "The next sync starts over, and replaces the rows with what the source has now.");
+  }
   return report;
 }
 

@@ -16,8 +16,8 @@ constexpr size_t kPolledAtOnce = 10'000;
 
 Offsets OffsetsIn(const Json& at, const std::string& topic) {
   Offsets offsets;
-  if (at["topic"].text() != topic) return offsets;
-  for (const auto& [partition, offset] : at["offsets"].members())
+
+  for (const auto& [partition, offset] : at[topic]["offsets"].members())
     offsets[static_cast<int32_t>(ParseInt(partition).value())] = offset.AsInt();
   return offsets;
 }
@@ -35,21 +35,22 @@ class KafkaStream : public Stream {
   KafkaStream(Run& run, const datasets::Dataset& dataset)
       : run_(run),
         at_(run.Reached(dataset)),
-        reader_(run.endpoint, run.spec.topic, OffsetsIn(at_, run.spec.topic)) {}
+        reader_(run.endpoint, run.spec.topic, at_[run.spec.topic]["id"].text(),
+                OffsetsIn(at_, run.spec.topic), run.spec.skip_lost) {}
 
   void MarkEnd() override { reader_.MarkEnd(); }
   int64_t Behind() override { return reader_.Behind(); }
 
   void Gather(size_t most) override {
-    reader_.Poll(
-        std::min(most, kPolledAtOnce), std::chrono::milliseconds(50), [&](const Message& message) {
-          if (!dataset_) Begin();
-          places_.emplace_back(message.partition, message.offset);
-          if (!message.value) return AddTombstone(message.key.value_or(""));
-          const std::optional<Json> parsed =
-              picker_->IsIdle() ? std::nullopt : ParsedOrNothing(*message.value);
-          parsed ? records_.Add(picker_->Apply(*parsed).Dump()) : records_.Add(*message.value);
-        });
+    reader_.Poll(std::min(most, kPolledAtOnce), std::chrono::milliseconds(50),
+                 [&](const Message& message) {
+                   if (!dataset_) Begin();
+                   places_.emplace_back(message.partition, message.offset);
+                   if (!picker_->IsIdle()) messages_.Add(message.value.value_or(""));
+                   if (!message.value) return AddTombstone(message.key.value_or(""));
+                   picker_->IsIdle() ? records_.Add(*message.value)
+                                     : records_.Add(picker_->ApplyToText(*message.value));
+                 });
   }
 
   const Records& batch() const override { return records_; }
@@ -60,7 +61,8 @@ class KafkaStream : public Stream {
     Json offsets = Json::Object();
     for (const auto& [partition, offset] : reader_.offsets())
       offsets.Set(std::to_string(partition), offset);
-    const Json to = Json::Object({{"topic", run_.spec.topic}, {"offsets", offsets}});
+    Json to = at_;
+    to.Set(run_.spec.topic, Json::Object({{"id", reader_.id()}, {"offsets", offsets}}));
     run_.Land(records_,
               {.name = run_.spec.topic,
                .load = run_.Request(*dataset_, datasets::Mode::kAppend),
@@ -68,10 +70,12 @@ class KafkaStream : public Stream {
                    [&](size_t i) {
                      return fmt::format("partition {}, offset {}", places_[i].first,
                                         places_[i].second);
-                   }},
+                   },
+               .originals = picker_->IsIdle() ? nullptr : &messages_},
               at_, to);
     at_ = to;
     records_ = {};
+    messages_ = {};
     places_.clear();
     dataset_.reset();
   }
@@ -117,6 +121,7 @@ class KafkaStream : public Stream {
   std::optional<datasets::Dataset> dataset_;  // As it was when the batch began.
   std::optional<Picker> picker_;
   Records records_;
+  Records messages_;  // As they came, if the records are picked from them.
   std::vector<std::pair<int32_t, int64_t>> places_;
 };
 

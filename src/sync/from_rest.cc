@@ -19,13 +19,6 @@ namespace {
 constexpr size_t kPageBytes = 64 * limits::kMiB;
 constexpr int64_t kMostPages = 100'000;
 
-Error BadPage(const std::string& url, std::string_view complaint, std::string hint) {
-  return Refusal(
-      "bad_page",
-      fmt::format("{} {}. Nothing was written.", url.substr(0, url.find('?')), complaint),
-      std::move(hint));
-}
-
 bool IsListOfObjects(const Json& value) {
   return value.kind() == Json::Kind::kArray &&
          (value.items().empty() || value.items().front().kind() == Json::Kind::kObject);
@@ -49,46 +42,55 @@ bool IsHigher(const Json& value, const Json& mark) {
 class Pager {
  public:
   Pager(const Run& run, const datasets::Dataset& dataset)
-      : mark(run.Reached(dataset)["watermark"]),
-        run_(run),
-        spec_(run.spec),
-        since_(mark),
-        picker_(spec_.paths, KnownColumns(dataset)) {
+      : run_(run), spec_(run.spec), picker_(spec_.paths, KnownColumns(dataset)) {
     const Columns columns = KnownColumns(dataset);
     const std::optional<size_t> column = FindColumn(columns, spec_.watermark);
     watermark_ =
         column && !columns[*column].header.empty() ? columns[*column].header : spec_.watermark;
   }
 
-  void ReadAll(std::string first) {
-    if (!since_.is_null()) first = net::WithParameter(first, spec_.watermark_param, since_.text());
+  // Gives the highest watermark that this address has had.
+  Json ReadAll(std::string first, const Json& since) {
+    mark_ = since;
+    entered_ = first.substr(0, first.find('?'));
+    pages_before_ = pages_;
+    entered_host_ = net::Url::Parse(first).value_or(net::Url()).host;
+    if (!since.is_null()) first = net::WithParameter(first, spec_.watermark_param, since.text());
     int64_t count = spec_.first_page.value_or(spec_.paging == Paging::kPage ? 1 : 0);
     const bool counts = spec_.paging == Paging::kPage || spec_.paging == Paging::kOffset;
     std::set<std::string> visited;
     std::string last_content;
     for (std::string url = counts ? At(first, std::to_string(count)) : first; !url.empty();) {
       if (!visited.insert(Checksum(url)).second)
-        throw BadPage(url, "leads back to a page that it has given",
+        throw BadPage("leads back to a page that it has given",
                       "Check --paging and --cursor-path.");
       const connectors::WebResponse response = Fetch(url);
       const Json page = response.status == 204 ? Json::Array() : Parse(response);
-      const std::vector<Json> found = RecordsIn(page, url, response.status == 204);
-      if (counts && found.empty()) return;
+      const std::vector<Json> found = RecordsIn(page, response.status == 204);
+      if (counts && found.empty()) break;
       if (counts &&
           std::exchange(last_content, Checksum(Json::Array(found).Dump())) == last_content) {
-        throw BadPage(url, "gave the same page twice",
+        throw BadPage("gave the same page twice",
                       "It may call its parameter something else: give --page-param.");
       }
-      for (const Json& record : found) Take(record, url);
+      for (const Json& record : found) Take(record);
       count += spec_.paging == Paging::kPage ? 1 : std::ssize(found);
       url = counts ? At(first, std::to_string(count)) : LinkedFrom(first, response, page);
     }
+    return mark_;
   }
 
   Records records;
-  Json mark;
 
  private:
+  // It names the address that was entered, since one that a server gave may hold a secret.
+  Error BadPage(std::string_view complaint, std::string hint) const {
+    return Refusal("bad_page",
+                   fmt::format("Page {} of {} {}. Nothing was written.", pages_ - pages_before_,
+                               entered_, complaint),
+                   std::move(hint));
+  }
+
   std::string At(const std::string& url, std::string_view value) const {
     return net::WithParameter(
         url, spec_.page_param.empty() ? Spelling(*spec_.paging) : spec_.page_param, value);
@@ -96,7 +98,7 @@ class Pager {
 
   connectors::WebResponse Fetch(const std::string& url) {
     if (++pages_ > kMostPages)
-      throw BadPage(url, fmt::format("has over {}", Counted(kMostPages, "page")),
+      throw BadPage(fmt::format("has over {}", Counted(kMostPages, "page")),
                     "Ask for larger pages, or use a watermark.");
     connectors::WebRequest request{
         .outgoing = {.url = url,
@@ -105,6 +107,8 @@ class Pager {
                      .quiet_seconds = spec_.timeout_seconds.value_or(60)},
         .reach_elsewhere =
             connectors::ReachOf(run_.session.workspace.catalog, run_.session.principal)};
+    request.reach_elsewhere->is_admins &=
+        net::Url::Parse(url).value_or(net::Url()).host == entered_host_;
     const auto is_accept = [](const auto& header) {
       return EqualIgnoringCase(header.first, "Accept");
     };
@@ -114,53 +118,55 @@ class Pager {
     return RequireSuccess(run_.endpoint, request);
   }
 
-  static Json Parse(const connectors::WebResponse& response) {
+  Json Parse(const connectors::WebResponse& response) const {
     try {
       return Json::Parse(response.body, "It");
     } catch (const Error&) {
       throw BadPage(
-          response.url, "answered with what is not one JSON value",
+          "answered with what is not one JSON value",
           "Check the address. A file of another format feeds a dataset of the kind delta.");
     }
   }
 
-  std::vector<Json> RecordsIn(const Json& page, const std::string& url, bool is_empty) const {
+  std::vector<Json> RecordsIn(const Json& page, bool is_empty) const {
     if (is_empty) return {};
-    if (!spec_.reading.records) return RecordsFoundIn(page, url);
+    if (!spec_.reading.records) return RecordsFoundIn(page);
     std::string_view path = *spec_.reading.records;
     // Without its last wildcard, a list that is missing differs from one that is empty.
     if (path.ends_with("[*]") && path.find('*') == path.size() - 2) path.remove_suffix(3);
     const Json found = JsonPath(path).Pick(page);
     if (found.kind() == Json::Kind::kObject) return {found};
     if (found.kind() == Json::Kind::kArray) return found.items();
-    throw BadPage(url, fmt::format("has no records at {}", *spec_.reading.records),
-                  "Check --records.");
+    throw BadPage(fmt::format("has no records at {}", *spec_.reading.records), "Check --records.");
   }
 
-  std::vector<Json> RecordsFoundIn(const Json& page, const std::string& url) const {
+  std::vector<Json> RecordsFoundIn(const Json& page) const {
     if (page.kind() == Json::Kind::kArray) return page.items();
     std::vector<std::string> lists;
     for (const auto& [name, value] : page.members()) {
       if (IsListOfObjects(value)) lists.push_back(name);
     }
     if (lists.size() == 1) return page[lists.front()].items();
-    if (lists.empty() && !spec_.paging) return {page};
-    throw BadPage(url,
-                  lists.empty() ? "has no list of records at its top"
+    // A page that has none of the paths is more likely an error than a record.
+    const Json picked = picker_.Apply(page);
+    const bool has_values = std::ranges::any_of(
+        picked.members(), [](const auto& member) { return !member.second.is_null(); });
+    if (lists.empty() && !spec_.paging && has_values) return {page};
+    throw BadPage(lists.empty() ? "has no list of records at its top"
                                 : fmt::format("has several lists: {}", ListSome(lists)),
                   "Say where the records are with --records.");
   }
 
-  void Take(const Json& found, const std::string& url) {
+  void Take(const Json& found) {
     const Json record = picker_.Apply(found);
     records.Add(record.Dump());
     if (watermark_.empty()) return;
     const Json& value = FieldNamed(record, watermark_).is_null()
                             ? FieldNamed(record, spec_.watermark)
                             : FieldNamed(record, watermark_);
-    if (IsHigher(value, mark)) mark = value;
-    if (mark.is_null())
-      throw BadPage(url, fmt::format("has a record with no {}", watermark_), "Check --watermark.");
+    if (IsHigher(value, mark_)) mark_ = value;
+    if (mark_.is_null())
+      throw BadPage(fmt::format("has a record with no {}", watermark_), "Check --watermark.");
   }
 
   std::string LinkedFrom(const std::string& first, const connectors::WebResponse& response,
@@ -178,7 +184,10 @@ class Pager {
 
   const Run& run_;
   const Spec& spec_;
-  const Json since_;
+  Json mark_;
+  std::string entered_;
+  std::string entered_host_;
+  int64_t pages_before_ = 0;
   Picker picker_;
   std::string watermark_;
   int64_t pages_ = 0;
@@ -191,11 +200,15 @@ void SyncRest(Run& run) {
   const datasets::Dataset dataset = run.Open();
   const std::string base = run.endpoint.location.WebAddress();
   Pager pager(run, dataset);
-  if (spec.urls.empty()) pager.ReadAll(base);
+  const Json reached = run.Reached(dataset);
+  Json at;
+  if (spec.urls.empty()) at.Set("watermark", pager.ReadAll(base, reached["watermark"]));
   // People mean "orders" to go below a base address, whether or not that ends in a slash.
   const std::string folder = base.ends_with('/') || base.contains('?') ? base : base + "/";
-  for (const std::string& url : spec.urls)
-    pager.ReadAll(net::ResolveAgainst(url.starts_with('?') ? base : folder, url));
+  for (const std::string& url : spec.urls) {
+    at.Set(url, pager.ReadAll(net::ResolveAgainst(url.starts_with('?') ? base : folder, url),
+                              reached[url]));
+  }
   if (pager.records.size() == 0 && AwaitsColumns(dataset)) {
     run.synced.notes.emplace_back("The source has no records yet.");
     return;
@@ -206,8 +219,7 @@ void SyncRest(Run& run) {
                                                   : run.AddingMode(dataset, spec.key));
   request.reading.records.reset();
   datasets::Feeding feeding;
-  Json at;
-  if (!spec.watermark.empty()) at.Set("watermark", pager.mark);
+  if (spec.watermark.empty()) at = {};
   if (request.mode == datasets::Mode::kAppend) feeding.overlap_column = spec.watermark;
   run.Load(dataset, request, {pager.records.AsInput(base.substr(0, base.find('?')))}, at, feeding);
 }

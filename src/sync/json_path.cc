@@ -108,6 +108,16 @@ Json Picker::Apply(const Json& record) const {
   return Json::Object(std::move(members));
 }
 
+std::string Picker::ApplyToText(std::string_view text) const {
+  try {
+    if (!IsIdle() && Trim(text).starts_with('{'))
+      return Apply(Json::Parse(text, "A record")).Dump();
+  } catch (const Error&) {
+    return std::string(text);
+  }
+  return std::string(text);
+}
+
 const Json& FieldNamed(const Json& record, std::string_view name) {
   const size_t dot = name.find('.');
   if (dot == std::string_view::npos || !record[name].is_null()) return record[name];

@@ -38,6 +38,9 @@ class Picker {
   bool IsIdle() const { return paths_.empty(); }
   Json Apply(const Json& record) const;
 
+  // What is no JSON object stays as it is, for the load to refuse.
+  std::string ApplyToText(std::string_view text) const;
+
  private:
   std::vector<std::pair<std::string, std::optional<JsonPath>>> paths_;
 };

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "catalog/feeds.h"
 #include "sync/dead_letters.h"
+#include "sync/json_path.h"
 #include "sync/spec.h"
 
 namespace varve::sync {
@@ -118,7 +119,9 @@ class Lander {
                          .subject = subject,
                          .reason = Shorten(RepairUtf8(reason), kReasonBytes),
                          .removes = records_.Removes(index)});
-      letters.back().SetBytes(records_.Text(index));
+      const bool has_original = landing_.originals != nullptr && !records_.Removes(index);
+      letters.back().SetBytes(has_original ? landing_.originals->Text(index)
+                                           : records_.Text(index));
     }
     letters_.Add(std::move(letters));
   }
@@ -187,11 +190,9 @@ void ReplaySome(const datasets::Session& session, const catalog::Entry& entry,
                   .repeats = feed ? datasets::Repeats::kLastWins : datasets::Repeats::kFirstWins,
                   .place_of = [&](size_t index) { return letters[index].place; },
                   .subject_of = [&](size_t index) { return letters[index].subject; }};
-  if (feed) {
-    const Spec spec = SpecFromJson(feed->spec);
-    landing.load.key = spec.key;
-    landing.load.reading = spec.reading;
-  }
+  const Spec spec = feed ? SpecFromJson(feed->spec) : Spec();
+  landing.load.key = spec.key;
+  landing.load.reading = spec.reading;
   // Another replay, or a later change of its row, may have ended one since it was read.
   landing.move = [&](const Position& position) {
     const DeadLetters now(session.workspace.catalog, entry.id, position.step);
@@ -200,9 +201,14 @@ void ReplaySome(const datasets::Session& session, const catalog::Entry& entry,
         throw Refusal("conflict", "The dead letters changed meanwhile.", "Try again.");
     }
   };
+  const Picker picker(spec.paths, KnownColumns(Open(session.workspace, entry)));
   Records records;
+  Records originals;
+  landing.originals = &originals;
   for (const DeadLetter& letter : letters) {
-    records.Add(letter.Bytes(), letter.removes);
+    originals.Add(letter.Bytes());
+    records.Add(letter.removes ? letter.Bytes() : picker.ApplyToText(letter.Bytes()),
+                letter.removes);
     landing.replays.push_back(letter.number);
   }
   const Landed landed = Land(session, entry, records, landing);

@@ -27,6 +27,8 @@ struct Landing {
   // Moves the position that the commit gets. It may refuse.
   std::function<void(Position&)> move;
 
+  const Records* originals = nullptr;  // What dead letters keep, if not the records themselves.
+
   std::map<size_t, std::string> unfit;  // Records that are known to be bad, and why.
   std::vector<int64_t> replays;         // The dead letters that the records are.
 };

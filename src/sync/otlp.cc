@@ -44,6 +44,13 @@ Json SeverityOf(const Json& log) {
   return number >= 1 && number <= 24 ? kNames[(number - 1) / 4] : Json();
 }
 
+void AddOthers(const Json& from, std::string_view prefix,
+               std::initializer_list<std::string_view> taken, Json& record) {
+  for (const auto& [name, value] : from.members()) {
+    if (!std::ranges::contains(taken, name)) record.Set(std::string(prefix) + name, value);
+  }
+}
+
 Json RecordOf(const Json& log, const Json& resource, const Json& scope, Instant received_at) {
   if (log.kind() != Json::Kind::kObject) return log;
   const auto id = [&](const char* name) {
@@ -91,9 +98,13 @@ std::vector<std::string> LogRecordsIn(const Json& request, Instant received_at) 
       Json scope = by_scope["scope"];
       if (!scope["attributes"].is_null()) scope.Set("attributes", Attributes(scope["attributes"]));
       for (const Json& log : by_scope["logRecords"].items()) {
-        CheckRecordBytes(
-            bytes +=
-            records.emplace_back(RecordOf(log, resource, scope, received_at).Dump()).size());
+        Json record = RecordOf(log, resource, scope, received_at);
+        if (record.kind() == Json::Kind::kObject) {
+          AddOthers(by_resource, "resource_", {"resource", "scopeLogs"}, record);
+          AddOthers(by_resource["resource"], "resource_", {"attributes"}, record);
+          AddOthers(by_scope, "scope_", {"scope", "logRecords"}, record);
+        }
+        CheckRecordBytes(bytes += records.emplace_back(record.Dump()).size());
       }
     }
   }

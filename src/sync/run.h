@@ -94,6 +94,9 @@ class Stream {
   virtual bool MayLand() const = 0;
   virtual bool HasNews() const = 0;
   virtual void Land() = 0;
+
+  // Tells the source, if it wants to know, that all so far has been dealt with.
+  virtual void Close() {}
 };
 
 std::unique_ptr<Stream> OpenKafka(Run& run);

@@ -25,6 +25,7 @@ const std::map<std::string, std::vector<Way>>& WaysBySetting() {
       {"query", {kDatabase}},
       {"capture", {kCapture}},
       {"topic", {kKafka}},
+      {"skip_lost", {kKafka}},
       {"pattern", {kFiles}},
       {"url", {kRest}},
       {"path", {kRest, kKafka}},

@@ -21,6 +21,7 @@ struct Spec {
   std::string query;
   bool capture = false;
   std::string topic;
+  bool skip_lost = false;
   std::string pattern;
   std::vector<std::string> urls;
   std::map<std::string, std::string> paths;
@@ -49,6 +50,7 @@ struct Spec {
           {"query", "Or one SELECT, in that database's SQL.", kSparse | kPrivate, "SQL"});
     field(self.capture, {"capture", "Follow each change of a PostgreSQL table.", kSparse});
     field(self.topic, {"topic", "A Kafka topic of JSON messages.", kSparse, "TOPIC"});
+    field(self.skip_lost, {"skip_lost", "Go on past messages that expired unread.", kSparse});
     field(self.pattern, {"pattern", "Only the files that match, such as *.csv.", kSparse, "GLOB"});
     field(self.urls, {"url", "An API's address to read; by default the connection's own.",
                       kSparse | kPrivate, "URL"});

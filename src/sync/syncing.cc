@@ -73,8 +73,8 @@ Run Prepare(const Session& asking, const catalog::Entry& entry, const Feed& feed
   return {session, entry, feed, SpecFromJson(feed.spec), Open(session.Connecting(), connection)};
 }
 
-// With no `landed`, it ends once it has all that the source had at its start.
-void Pump(Run& run, Stream& stream, const std::function<void()>& landed) {
+// Unless it `follows`, it ends once it has all that the source had at its start.
+void Pump(Run& run, Stream& stream, bool follows, const BeforeWriting& before_writing) {
   const Clock& clock = run.session.workspace.clock;
   const size_t batch_rows = run.spec.batch_rows.value_or(100'000);
   const int64_t batch_micros = run.spec.batch_seconds.value_or(2) * kMicrosPerSecond;
@@ -86,34 +86,42 @@ void Pump(Run& run, Stream& stream, const std::function<void()>& landed) {
     if (!stream.HasNews()) waiting_since = clock();
     stream.Gather(batch_rows - std::min(batch_rows - 1, stream.batch().size()));
     const bool is_level = stream.Behind() == 0;
-    const bool is_due = stream.batch().size() >= batch_rows ||
-                        stream.batch().bytes() >= kBatchBytes ||
-                        (landed ? clock().micros - waiting_since.micros >= batch_micros : is_level);
+    const bool is_due =
+        stream.batch().size() >= batch_rows || stream.batch().bytes() >= kBatchBytes ||
+        (follows ? clock().micros - waiting_since.micros >= batch_micros : is_level);
     const bool lands = is_due && stream.HasNews() && stream.MayLand();
-    if (lands) stream.Land();
+    if (lands) {
+      before_writing();
+      stream.Land();
+    }
     const bool confirms = is_mark_open && stream.Behind() == 0 && !stream.HasNews();
     if (lands || confirms)
       NoteLevel(run.session.workspace.catalog, run,
                 confirms ? std::optional(marked_at) : std::nullopt, stream.Behind());
-    if (lands && landed) landed();
-    if (confirms && !landed) return;
+
+    if (confirms && !follows) return stream.Close();
     is_mark_open &= !confirms;
-    if (landed && (lands || !stream.HasNews()) &&
+    if (follows && (lands || !stream.HasNews()) &&
         clock().micros - marked_at.micros >= (is_mark_open ? 5 : 1) * kMarkStepMicros) {
       marked_at = clock();
       is_mark_open = true;
+      // Rights may have been taken away since it began.
+      if (Prepare(run.session, run.entry, run.feed).endpoint.reach.is_admins !=
+          run.endpoint.reach.is_admins)
+        return;
       stream.MarkEnd();
     }
   }
 }
 
-void Dispatch(Run& run, const std::function<void()>& landed) {
+void Dispatch(Run& run, bool follows, const BeforeWriting& before_writing) {
+  before_writing();
   const Instant started = run.session.workspace.clock();
   switch (WayOf(run.entry.dataset_kind, run.endpoint.location.protocol, run.spec)) {
     case Way::kCapture:
-      return Pump(run, *OpenCapture(run), landed);
+      return Pump(run, *OpenCapture(run), follows, before_writing);
     case Way::kKafka:
-      return Pump(run, *OpenKafka(run), landed);
+      return Pump(run, *OpenKafka(run), follows, before_writing);
     case Way::kDatabase:
       SyncDatabase(run);
       break;
@@ -132,12 +140,12 @@ void Dispatch(Run& run, const std::function<void()>& landed) {
 
 // The caller has the turn to run.
 Synced RunRecorded(const Session& session, const catalog::Entry& entry, Cause cause,
-                   const std::function<void()>& landed = {}) {
+                   const BeforeWriting& before_writing) {
   const Feed feed = RequireFeed(session.workspace.catalog, entry);
   try {
     Run run = Prepare(session, entry, feed);
     run.is_awaited = cause == Cause::kRead;
-    Dispatch(run, landed);
+    Dispatch(run, cause == Cause::kServer, before_writing);
     return std::move(run.synced);
   } catch (const Error& error) {
     NoteFailure(session, entry, feed.revision, error);
@@ -170,13 +178,14 @@ bool HasCooledDown(const Session& session, const catalog::Entry& entry) {
 
 }  // namespace
 
-Synced Sync(const Session& session, const catalog::Entry& entry) {
+Synced Sync(const Session& session, const catalog::Entry& entry,
+            const BeforeWriting& before_writing) {
   if (RequireFeed(session.workspace.catalog, entry).paused) {
     throw Refusal("paused", fmt::format("The feed of {} is paused.", entry.name),
                   fmt::format("Run `varve feeds resume {}`.", entry.name));
   }
   const auto turn = AwaitTurn(session, entry);
-  Synced synced = turn ? RunRecorded(session, entry, Cause::kRequest)
+  Synced synced = turn ? RunRecorded(session, entry, Cause::kRequest, before_writing)
                        : Synced{.notes = {"The server follows this source, and has caught up."}};
   const datasets::Standing standing = Open(session.workspace, entry).standing();
   synced.dataset = entry.name.ToString();
@@ -186,20 +195,21 @@ Synced Sync(const Session& session, const catalog::Entry& entry) {
 }
 
 void Follow(const Session& session, const catalog::Entry& entry,
-            const std::function<void()>& landed) {
+            const BeforeWriting& before_writing) {
   const auto turn = TakeTurn(session.workspace, entry, Turn::kToRun, FileLock::Wait::kNo);
   try {
-    if (turn->is_held()) RunRecorded(session, entry, Cause::kServer, landed);
+    if (turn->is_held()) RunRecorded(session, entry, Cause::kServer, before_writing);
   } catch (const Error& error) {
     if (error.blame == Blame::kMachine) throw;
   }
 }
 
-void SyncIfLive(const Session& session, const catalog::Entry& entry) {
+void SyncIfLive(const Session& session, const catalog::Entry& entry,
+                const BeforeWriting& before_writing) {
   if (!HasCooledDown(session, entry)) return;
   try {
     if (const auto turn = AwaitTurn(session, entry); turn && HasCooledDown(session, entry))
-      RunRecorded(session, entry, Cause::kRead);
+      RunRecorded(session, entry, Cause::kRead, before_writing);
   } catch (const Error& error) {
     if (error.blame == Blame::kMachine || error.code == "cancelled") throw;
   }

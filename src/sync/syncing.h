@@ -8,17 +8,21 @@
 
 namespace varve::sync {
 
+// Is called as a run starts, and before each batch of a stream. It may refuse.
+using BeforeWriting = std::function<void()>;
+
 // Brings the dataset level with its source, with the rights of the feed's author. If a run is under
 // way, it waits for that. A failure is recorded, and thrown.
-Synced Sync(const datasets::Session& session, const catalog::Entry& entry);
+Synced Sync(const datasets::Session& session, const catalog::Entry& entry,
+            const BeforeWriting& before_writing);
 
-// Follows a stream until the session is abandoned or a failure has been recorded. It calls
-// `landed` after each batch, which may refuse.
+// Follows a stream until the session is abandoned or a failure has been recorded.
 void Follow(const datasets::Session& session, const catalog::Entry& entry,
-            const std::function<void()>& landed);
+            const BeforeWriting& before_writing);
 
 // Syncs a live dataset that has cooled down. A failure is only recorded.
-void SyncIfLive(const datasets::Session& session, const catalog::Entry& entry);
+void SyncIfLive(const datasets::Session& session, const catalog::Entry& entry,
+                const BeforeWriting& before_writing);
 
 // Refuses with `no_feed`.
 catalog::Feed RequireFeed(catalog::Catalog& catalog, const catalog::Entry& entry);

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "connectors/database.h"
+#include "net/trust.h"
 
 namespace varve::connectors::postgres {
 namespace {
@@ -27,7 +28,9 @@ PGconn* Connect(const Endpoint& endpoint, Link::Purpose purpose) {
       {"user", location.user},
       {"password", endpoint.secrets.password},
       {"sslmode", location.Option("sslmode", "prefer")},
-      {"sslrootcert", location.Option("ca_file")},
+      {"sslrootcert", location.Option("ca_file", location.Option("sslmode") == "verify-full"
+                                                     ? net::TrustedCertificates()
+                                                     : "")},
       {"replication", purpose == Link::Purpose::kReplication ? "database" : "false"},
       {"application_name", "varve"},
       {"client_encoding", "UTF8"},

@@ -12,10 +12,9 @@ CapturedTable InspectTable(Link& link, const Relation& relation) {
   const std::string name = QuoteName(relation.schema) + "." + QuoteName(relation.name);
   const std::string id = QuoteText(name) + "::regclass";
   const TextRow facts =
-      link.Run(fmt::format(
-                   "SELECT current_setting('wal_level'), relkind, relreplident, relpersistence, "
-                   "pg_get_replica_identity_index(oid) FROM pg_class WHERE oid = {}",
-                   id))
+      link.Run(fmt::format("SELECT current_setting('wal_level'), relkind, relreplident, "
+                           "relpersistence FROM pg_class WHERE oid = {}",
+                           id))
           .at(0);
   if (facts[0] != "logical") {
     throw Refusal("wrong_wal_level",
@@ -30,15 +29,35 @@ CapturedTable InspectTable(Link& link, const Relation& relation) {
   }
   CapturedTable table{.from = (facts[1] == "r" ? "ONLY " : "") + name,
                       .sends_whole_rows = facts[2] == "f"};
-  // Publishing such a table would make the source refuse its own updates.
-  if (!table.sends_whole_rows && !facts[4]) {
+  // Publishing a table that lacks one would make the source refuse its own updates.
+  for (const TextRow& part : link.Run(fmt::format(R"sql(
+      SELECT oid::regclass, relreplident = 'f', pg_get_replica_identity_index(oid), relfilenode FROM pg_class
+      WHERE oid = {0} OR oid IN (SELECT relid FROM pg_partition_tree({0}) WHERE isleaf) ORDER BY oid)sql",
+                                                  id))) {
+    if (part[1] == "f" && !part[2]) {
+      throw Refusal(
+          "no_replica_identity",
+          fmt::format(
+              "{} has no replica identity, so its updates and deletes do not say which row.",
+              *part[0]),
+          fmt::format("Give it a primary key; or run `ALTER TABLE {} REPLICA IDENTITY FULL`, and "
+                      "give --key.",
+                      *part[0]));
+    }
+    table.sends_whole_rows &= part[1] == "t";
+    if (facts[1] == "p") table.partitions += *part[3] + " ";
+  }
+  if (table.sends_whole_rows &&
+      !link
+           .Run(fmt::format(
+               "SELECT 1 FROM pg_index WHERE indrelid = {} AND indisprimary AND NOT indimmediate",
+               id))
+           .empty()) {
     throw Refusal(
-        "no_replica_identity",
-        fmt::format("{} has no replica identity, so its updates and deletes do not say which row.",
+        "source_refused",
+        fmt::format("The primary key of {} is deferrable, so two rows can share it as they change.",
                     name),
-        fmt::format(
-            "Give it a primary key; or run `ALTER TABLE {} REPLICA IDENTITY FULL`, and give --key.",
-            name));
+        "Make it NOT DEFERRABLE, or sync the table on a schedule.");
   }
   table.key = FirstColumn(link.Run(fmt::format(R"sql(
       SELECT attname FROM pg_index, unnest(indkey::int2[]) WITH ORDINALITY k (number, place), pg_attribute

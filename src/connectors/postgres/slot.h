@@ -19,6 +19,8 @@ struct CapturedTable {
   std::vector<CapturedColumn> columns;  // Without generated ones, which are never sent.
   std::vector<std::string> key;         // The replica identity's index, or else the primary key.
   bool sends_whole_rows = false;
+  std::string
+      partitions;  // Differs once one has come, gone or been emptied, none of which is sent.
 };
 
 // Refuses, with the cure, a wrong `wal_level`, a view, and a table with no replica identity.

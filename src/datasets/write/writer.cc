@@ -53,16 +53,7 @@ void OfferText(const Write& write, Error& error) {
 }
 
 void CheckFeed(catalog::Catalog& catalog, const Dataset& dataset, const Feeding* feeding) {
-  if (feeding == nullptr) {
-    const std::optional<catalog::Feed> feed = catalog::FindFeed(catalog, dataset.entry.id);
-    if (!feed || !feed->mirrors) return;
-    throw Refusal(
-        "captured",
-        fmt::format("{} follows a PostgreSQL table, so its rows cannot be written here.",
-                    dataset.name()),
-        fmt::format("Change that table, or stop following it with `varve feeds remove {}`.",
-                    dataset.name()));
-  }
+  if (feeding == nullptr) return RefuseIfMirrored(catalog, dataset.entry);
   if (feeding->position_before == dataset.standing().position) return;
   throw Refusal(
       "position_moved",

@@ -71,6 +71,8 @@ class RecordParser {
     }
     try {
       ReadObject(document.get_object(), root_, 1);
+      if (!document.at_end())
+        throw BadJson(file_, LineOf(document), "something follows the record");
     } catch (const simdjson::simdjson_error& error) {
       throw BadJson(file_, LineOf(document), Explain(error.error()));
     } catch (const NotJson& error) {

@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "catalog/feeds.h"
 #include "jobs/uploads.h"
 #include "operations/define.h"
 #include "sync/dead_letters.h"
@@ -40,6 +41,7 @@ sync::Taken Take(const Context& context, const NameRequest& request, EventShape 
       sync::RecordsIn(WholeBody(context), {shape, type, context.Now(), context.workspace().random});
   const catalog::Entry entry = EntryNamed(context, request.name);
   datasets::RequireOwnRows(entry, "send it records");
+  RefuseIfMirrored(context.catalog(), entry);
   if (entry.HoldsFiles())
     throw Refusal("wrong_kind", fmt::format("{} holds files, and no rows.", entry.name),
                   "Send them to another dataset.");

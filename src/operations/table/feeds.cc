@@ -14,7 +14,7 @@ using sync::FeedReport;
 FeedReport AfterChange(const Context& context, const catalog::Entry& entry) {
   std::vector<std::string> notes = sync::ReleaseSlots(context.session, entry.id);
   FeedReport report = sync::ReportOn(context.session, entry);
-  report.notes = std::move(notes);
+  std::ranges::move(notes, std::back_inserter(report.notes));
   return report;
 }
 
@@ -62,8 +62,8 @@ Feeds List(const Context& context, const Nothing&) {
 }
 
 sync::Synced Sync(const Context& context, const NameRequest& request) {
-  context.shared.quota.CheckRoom(0);
-  return sync::Sync(context.session, EntryNamed(context, request.name));
+  return sync::Sync(context.session, EntryNamed(context, request.name),
+                    [&] { context.shared.quota.CheckRoom(0); });
 }
 
 }  // namespace

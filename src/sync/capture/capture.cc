@@ -31,7 +31,7 @@ struct Pairing {
 Pairing Pair(postgres::CapturedTable table, const Columns& columns,
              const std::vector<std::string>& key) {
   Pairing pairing{std::move(table)};
-  std::string identities;
+  std::string identities = pairing.table.partitions;
   for (const auto& [field, identity] : pairing.table.columns) {
     const std::optional<size_t> column = FindColumn(columns, field.name);
     if (!column && !columns.empty()) {
@@ -118,14 +118,21 @@ class CaptureStream : public Stream {
 
   void Land() override {
     if (ColumnsHaveChanged()) return Start();
-    Landing landing = batch_->Complete(run_.session, run_.Open());
-    landing.name = run_.spec.table;
-    landing.load.reading = run_.spec.reading;
-    const Json to = At(received_);
-    run_.Land(batch_->records(), landing, at_, to);
-    at_ = to;
+    LandBatch(*batch_, at_, At(received_));
+    at_ = At(received_);
     batch_.emplace(pairing_.followed);
     Confirm();
+  }
+
+  // The reply shows that the server has heard.
+  void Close() override {
+    constexpr int kMostMessages = 20;
+    Confirm();
+    for (int i = 0; i < kMostMessages; ++i) {
+      if (changes_->Next(std::chrono::milliseconds(100)).value_or(Change()).kind ==
+          Change::kProgress)
+        return;
+    }
   }
 
  private:
@@ -189,11 +196,43 @@ class CaptureStream : public Stream {
       if (column.is_key) request.key.push_back(column.name);
     }
     const std::string sql = fmt::format("SELECT {} FROM {}", Join(names), pairing_.table.from);
+    const auto database = OpenPostgres(run_.endpoint, slot.snapshot);
+    const auto load = [&](const std::string& select, const Json& at) {
+      run_.Load(run_.Open(), request, {AnswerAsInput(database, select, run_.spec.table)}, at);
+      pairing_.followed = PairWith(run_.Open()).followed;
+    };
     at_ = At(slot.start);
-    run_.Load(run_.Open(), request,
-              {AnswerAsInput(OpenPostgres(run_.endpoint, slot.snapshot), sql, run_.spec.table)},
-              at_);
-    pairing_.followed = PairWith(run_.Open()).followed;
+    try {
+      load(sql, at_);
+    } catch (const Error& error) {
+      if (error.code != "bad_rows") throw;
+      if (AwaitsColumns(dataset)) load(sql + " WHERE false", Json::Object());
+      LandRowByRow(*database, sql, slot.start);
+    }
+  }
+
+  // The slow way, which can set rows aside.
+  void LandRowByRow(connectors::Database& database, const std::string& sql, Lsn start) {
+    ChangeBatch batch(pairing_.followed);
+    batch.Add({Change::kTruncate});
+    database.Ask("DECLARE rows NO SCROLL CURSOR FOR " + sql);
+    for (std::vector<connectors::TextRow> rows;
+         !(rows = database.Ask("FETCH 1000 rows")).empty();) {
+      for (connectors::TextRow& row : rows) {
+        Change insert{Change::kInsert, start};
+        for (size_t i = 0; i < row.size(); ++i)
+          insert.after[pairing_.followed[i].source_name].text = std::move(row[i]);
+        batch.Add(insert);
+      }
+    }
+    LandBatch(batch, run_.Reached(run_.Open()), At(start));
+  }
+
+  void LandBatch(ChangeBatch& batch, const Json& from, const Json& to) {
+    Landing landing = batch.Complete(run_.session, run_.Open());
+    landing.name = run_.spec.table;
+    landing.load.reading = run_.spec.reading;
+    run_.Land(batch.records(), landing, from, to);
   }
 
   bool ColumnsHaveChanged() {
