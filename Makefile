@@ -85,7 +85,7 @@ screenshot: build chromium
 	$(IN_WEB) node scripts/screenshot.ts
 
 bench: build servers build/bare_consumer $(PYTHON_ENV)/.ready
-	status=0; for part in run serve many feeds; do \
+	status=0; for part in run serve many feeds scan; do \
 	  $(PYTHON) bench/$$part.py $(VARVE) $(VARVE_CACHE)/bench || status=1; \
 	done; exit $$status
 

@@ -50,6 +50,13 @@ def test_an_import_and_capture_are_measured(tmp_path: Path) -> None:
     assert done.returncode == ("MISSED" in done.stdout)
 
 
+def test_scans_are_measured(tmp_path: Path) -> None:
+    command = [sys.executable, ROOT / "bench/scan.py", find_program(), tmp_path, "--files=50"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert "an unchanged rescan" in done.stdout, done.stderr
+    assert done.returncode == ("MISSED" in done.stdout)
+
+
 def test_a_process_past_its_cap_is_stopped() -> None:
     hoard = "import signal; memory = b'x' * (200 << 20); signal.pause()"
     with pytest.raises(SystemExit, match="Passed the cap of 100 MiB"):

@@ -37,6 +37,7 @@ class World:
     def __init__(self, server: Server) -> None:
         self.server, self.owner, self.numbers = server, server.owner, itertools.count()
         self.inbox = str(server.varve.folder)
+        self.made_source = ""
         self.people = {role: server.add_user(role, role) for role in ROLES[:-1]} | {
             "owner": self.owner,
             "nobody": server.nobody,
@@ -142,6 +143,30 @@ class World:
     def webhook(self) -> Answer:
         """It is never sent anything, since nothing here fails to load or is expected in time."""
         return self.named(url=self.server.url, events=["out_of_date"])
+
+    @property
+    def folder(self) -> str:
+        return str((self.server.varve.folder / self.server.varve.write("lake/a.csv", CSV)).parent)
+
+    def source(self) -> str:
+        """One for all calls, with a policy on it for the restricted editor."""
+        if not self.made_source:
+            self.made_source = self.made("sources.add", location=self.folder)
+            self.owner("sources.scan", name=self.made_source)
+            self.owner("policies.set", name=self.made_source, user="restricted", filter="true")
+        return self.made_source
+
+    def resource(self) -> Answer:
+        return {"name": self.source(), "path": "a.csv"}
+
+    def address(self) -> str:
+        return f"{self.source()}/a.csv"
+
+    def linked(self) -> Answer:
+        return {"name": self.made("linked.create", member=[self.address()])}
+
+    def joined(self) -> Answer:
+        return {"members": [f"{alias}={self.address()}" for alias in "ab"], "join": ["a.id=b.id"]}
 
     def policy(self) -> Answer:
         return self.named(**self.holder("policies.set", name=self.data, hide=["note"]))
@@ -263,6 +288,42 @@ CASES: dict[str, tuple[set[str], Callable[[World], Answer]]] = {
     "policies.set": (ADMINS, lambda w: w.named(user="viewer", hide=["note"])),
     "policies.reveal": (ADMINS, lambda w: w.policy() | {"columns": ["id"]}),
     "policies.delete": (ADMINS, World.policy),
+    "sources.add": (KEEPERS, lambda w: {"name": w.name(), "location": w.folder}),
+    "sources.scan": (WRITERS, lambda w: {"name": w.source()}),
+    "sources.list": (SIGNED_IN, lambda w: {"limit": 1}),
+    "sources.show": (READERS, lambda w: {"name": w.source()}),
+    "sources.update": (KEEPERS, lambda w: {"name": w.source(), "set_files": 4}),
+    "virtual_folders.set": (ADMINS, lambda w: {"name": w.name(), "source": w.source()}),
+    "virtual_folders.list": (READERS, lambda w: {"name": w.source()}),
+    "resources.list": (READERS, lambda w: {"name": w.source()}),
+    "resources.search": (READERS, lambda w: {"name": w.source()}),
+    "resources.show": (READERS, World.resource),
+    "resources.rows": (READERS, World.resource),
+    "resources.refresh": (WRITERS, lambda w: {"name": w.source()}),
+    "resources.load": (CREATORS, lambda w: {"name": w.name(), "from": w.address()}),
+    "linked.create": (ADMINS, lambda w: {"name": w.name()}),
+    "linked.update": (KEEPERS, lambda w: w.linked() | {"alias": "A"}),
+    "linked.list": (SIGNED_IN, lambda w: {"limit": 1}),
+    "linked.show": (READERS, World.linked),
+    "tags.list": (SIGNED_IN, lambda w: {}),
+    "tags.define": (KEEPERS, lambda w: {"tag": w.name()}),
+    "tags.delete": (KEEPERS, lambda w: {"tag": w.owner("tags.define", tag=w.name())["tag"]}),
+    "tagged.list": (READERS, lambda w: {"name": w.source()}),
+    "tagged.add": (KEEPERS, lambda w: w.resource() | {"tag": "url"}),
+    "tagged.reject": (KEEPERS, lambda w: w.resource() | {"tag": "url"}),
+    "tagged.suggest": (KEEPERS, World.named),
+    "tag_masks.list": (ADMINS, lambda w: {}),
+    "tag_masks.set": (ADMINS, lambda w: {"tag": "iban", "user": "viewer"}),
+    "tag_masks.delete": (ADMINS, lambda w: {"tag": "iban"} | w.holder("tag_masks.set", tag="iban")),
+    "data_objects.suggest": (READERS, lambda w: {"members": [w.address()]}),
+    "data_objects.set": (CREATORS, lambda w: {"name": w.name(), **w.joined()}),
+    "data_objects.list": (SIGNED_IN, lambda w: {"limit": 1}),
+    "data_objects.show": (READERS, lambda w: {"name": w.made("data_objects.set", **w.joined())}),
+    "data_objects.profile": (READERS, lambda w: {"name": w.made("data_objects.set", **w.joined())}),
+    "findings.export": (
+        READERS,
+        lambda w: {"file": "a.csv", "listing": "resources.list", "name": w.source()},
+    ),
     "audit.list": (ADMINS, lambda w: {}),
     "quota.show": (ADMINS, lambda w: {}),
     "connections.add": (ADMINS, lambda w: {"name": w.name(), "address": w.inbox}),
@@ -343,7 +404,7 @@ def owns_something(world: World, who: str) -> bool:
     caller = world.people[who]
     return any(
         item.get("owner", item.get("author")) == who
-        for items in ("datasets", "collections", "models")
+        for items in ("datasets", "collections", "models", "data_objects")
         for item in caller(f"{items}.list")[items]
     )
 

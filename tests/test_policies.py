@@ -202,6 +202,9 @@ def requests(server: Server, caller: Caller) -> Iterator[tuple[str, Answer]]:
     yield "suggestions.labels", people
     yield "suggestions.names", {"columns": ["id"]}
     yield "suggestions.sql", {"question": "Who?"}
+    # Sources are in test_sources_served.py.
+    yield "data_objects.suggest", {"members": ["people", "visits"]}
+    yield "findings.export", {"file": "a.csv", "listing": "versions.list", "name": "people"}
     yield "datasets.verify", people
     for job in server.owner("jobs.list")["jobs"]:
         yield "jobs.show", {"id": job["id"]}

@@ -11,11 +11,13 @@
 namespace varve::access {
 namespace {
 
+// For what stays in place, all that might: lake/lens.h chooses among them.
 std::vector<Policy> Applying(const Principal& principal, const catalog::Entry& entry) {
   std::vector<Policy> policies;
   if (!principal.under_policy.contains(entry.id)) return policies;
-  std::ranges::copy_if(*principal.policies, std::back_inserter(policies),
-                       [&](const Policy& policy) { return policy.dataset_id == entry.id; });
+  std::ranges::copy_if(
+      *principal.policies, std::back_inserter(policies),
+      [&](const Policy& policy) { return policy.dataset_id == entry.id || entry.StaysInPlace(); });
   return policies;
 }
 
@@ -56,6 +58,10 @@ Rules Checked(const Rules& rules, const Columns& columns, engine::Runner& runner
 
 std::vector<std::string> Policy::Hidden(std::span<const Column> columns) const {
   if (!rules.LimitsColumns()) return {};
+  if (tagged_path) {
+    if (!std::ranges::contains(columns, kExtraColumn, &Column::name)) return {};
+    return {std::string(kExtraColumn)};
+  }
   std::set<std::string_view> shown(known_columns.begin(), known_columns.end());
   for (const std::string& name : rules.hide) shown.erase(name);
   std::vector<std::string> hidden = NamesOf(columns);
@@ -67,12 +73,16 @@ std::vector<Policy> PoliciesOn(Catalog& catalog, const std::string& dataset_id) 
   return catalog::Select<Policy>(catalog, "WHERE dataset_id = $1", {dataset_id});
 }
 
+void EstablishHashKey(Catalog& catalog) {
+  if (!FindFact(catalog, catalog::Fact::kHashKey))
+    SetFact(catalog, catalog::Fact::kHashKey, NewSecret());
+}
+
 Policy SetPolicy(Catalog& catalog, const std::string& dataset_id, const std::string& holder_id,
                  const Rules& rules, const Columns& columns) {
   Policy policy{holder_id + "." + dataset_id, dataset_id, holder_id, rules, NamesOf(columns)};
   catalog.Transact([&] {
-    if (!FindFact(catalog, catalog::Fact::kHashKey))
-      SetFact(catalog, catalog::Fact::kHashKey, NewSecret());
+    EstablishHashKey(catalog);
     const std::optional<Policy> earlier = FindPolicy(catalog, dataset_id, holder_id);
     if (!earlier) return catalog::Insert(catalog, policy);
     if (earlier->rules.LimitsColumns()) {
@@ -137,14 +147,14 @@ void NarrowPolicies(Catalog& catalog, const catalog::Entry& entry, const Columns
   });
 }
 
-std::optional<engine::Restriction> RestrictionOn(Catalog& catalog, const Principal& principal,
-                                                 const catalog::Entry& entry,
-                                                 std::span<const Column> columns) {
-  const std::vector<Policy> policies = Applying(principal, entry);
+std::optional<engine::Restriction> RestrictionFrom(Catalog& catalog, const Principal& principal,
+                                                   std::span<const Policy> policies,
+                                                   const std::string& hash_scope,
+                                                   std::span<const Column> columns) {
   if (policies.empty()) return std::nullopt;
   // With one key for all, anyone could hash their guesses in a dataset of their own.
   engine::Restriction restriction{
-      .hash_key = HashSecret(FindFact(catalog, catalog::Fact::kHashKey).value() + entry.id),
+      .hash_key = HashSecret(FindFact(catalog, catalog::Fact::kHashKey).value() + hash_scope),
       .asker = ParametersOf(principal)};
   std::set<std::string> hidden;
   for (const Policy& policy : policies) {
@@ -159,17 +169,25 @@ std::optional<engine::Restriction> RestrictionOn(Catalog& catalog, const Princip
     return hidden.contains(mask.first) ||
            !std::ranges::contains(columns, mask.first, &Column::name);
   });
+  restriction.hidden.assign(hidden.begin(), hidden.end());
+  return restriction;
+}
+
+std::optional<engine::Restriction> RestrictionOn(Catalog& catalog, const Principal& principal,
+                                                 const catalog::Entry& entry,
+                                                 std::span<const Column> columns) {
+  std::optional<engine::Restriction> restriction =
+      RestrictionFrom(catalog, principal, Applying(principal, entry), entry.id, columns);
   const auto is_withheld = [&](const Column& column) {
-    return column.name == kExtraColumn || hidden.contains(column.name);
+    return column.name == kExtraColumn || std::ranges::contains(restriction->hidden, column.name);
   };
-  if (!hidden.empty() && std::ranges::all_of(columns, is_withheld)) {
+  if (restriction && !restriction->hidden.empty() && std::ranges::all_of(columns, is_withheld)) {
     throw Refusal(
         "policy_unusable",
         fmt::format("The data policies that apply to you leave no column of this version of {}.",
                     entry.name),
         "Ask its owner or an admin.");
   }
-  restriction.hidden.assign(hidden.begin(), hidden.end());
   return restriction;
 }
 

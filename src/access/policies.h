@@ -40,6 +40,10 @@ struct Policy {
   Rules rules;
   std::vector<std::string> known_columns;  // If it limits columns, it hides all but these.
 
+  // Set if it follows from a tag, and is not stored: the resource's path, or empty. It then hides
+  // only `_extra`, which may hold the tagged field too.
+  std::optional<std::string> tagged_path;
+
   void Fields(this auto& self, auto&& field) {
     field(self.id, {"id"});
     field(self.dataset_id, {"dataset_id"});
@@ -89,6 +93,16 @@ std::optional<engine::Restriction> RestrictionOn(catalog::Catalog& catalog,
                                                  const Principal& principal,
                                                  const catalog::Entry& entry,
                                                  std::span<const Column> columns);
+
+// The same from any policies, though it may leave no column. Hashes agree within one `hash_scope`.
+std::optional<engine::Restriction> RestrictionFrom(catalog::Catalog& catalog,
+                                                   const Principal& principal,
+                                                   std::span<const Policy> policies,
+                                                   const std::string& hash_scope,
+                                                   std::span<const Column> columns);
+
+// Called when a policy is stored.
+void EstablishHashKey(catalog::Catalog& catalog);
 
 // Equal for those who are kept from the same things, and empty if no policy applies.
 std::string PolicyFingerprint(const Principal& principal, const catalog::Entry& entry);

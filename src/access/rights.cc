@@ -5,6 +5,7 @@
 #include "access/assistants.h"
 #include "access/grants.h"
 #include "access/policies.h"
+#include "access/tag_policies.h"
 #include "access/users.h"
 #include "base/text.h"
 #include "catalog/dependencies.h"
@@ -51,6 +52,27 @@ Error UnderPolicy(const catalog::Entry& entry, std::string_view task) {
       "Ask someone who reads all of it, or ask an admin to lift the policy.");
 }
 
+// A source's files are reached by several names, so a policy on one of its folders marks them all.
+void PutUnderPolicy(Catalog& catalog, const std::string& id, Principal& principal) {
+  if (!principal.under_policy.insert(id).second) return;
+  const auto kind_of = [&](const std::string& other) {
+    return catalog::FindById(catalog, other).value_or(catalog::Entry()).kind;
+  };
+  const catalog::Kind kind = kind_of(id);
+  if (kind == catalog::Kind::kVirtualFolder) {
+    for (const catalog::Entry& source : catalog::NeedsOf(catalog, id))
+      PutUnderPolicy(catalog, source.id, principal);
+  }
+  for (const auto& [built, is_derived] : catalog::BuiltOn(catalog, id)) {
+    if (is_derived) {
+      principal.barred.insert(built);
+    } else if (kind == catalog::Kind::kSource && (kind_of(built) == catalog::Kind::kVirtualFolder ||
+                                                  kind_of(built) == catalog::Kind::kLinked)) {
+      principal.under_policy.insert(built);
+    }
+  }
+}
+
 Principal ReadPrincipal(Catalog& catalog, const Identity& identity) {
   std::optional<User> user = FindUserById(catalog, identity.user_id);
   if (!user || user->disabled) throw Unauthenticated("This account has been disabled.");
@@ -64,14 +86,10 @@ Principal ReadPrincipal(Catalog& catalog, const Identity& identity) {
   for (Group& group : GroupsOf(catalog, user->id))
     principal.groups.push_back(std::move(group.name));
   static const std::string held = fmt::format("WHERE {} ORDER BY id", kHeldByUser);
-  principal.policies =
-      std::make_shared<std::vector<Policy>>(catalog::Select<Policy>(catalog, held, {user->id}));
-  for (const Policy& policy : *principal.policies) {
-    if (!principal.under_policy.insert(policy.dataset_id).second) continue;
-    for (const auto& [id, is_derived] : catalog::BuiltOn(catalog, policy.dataset_id)) {
-      if (is_derived) principal.barred.insert(id);
-    }
-  }
+  std::vector<Policy> policies = catalog::Select<Policy>(catalog, held, {user->id});
+  std::ranges::move(PoliciesByTag(catalog, user->id), std::back_inserter(policies));
+  for (const Policy& policy : policies) PutUnderPolicy(catalog, policy.dataset_id, principal);
+  principal.policies = std::make_shared<std::vector<Policy>>(std::move(policies));
   return principal;
 }
 

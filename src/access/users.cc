@@ -114,6 +114,7 @@ void RemoveGroup(Catalog& catalog, const Group& group) {
   catalog.Transact([&] {
     catalog.Run("DELETE FROM grants WHERE holder_id = $1", {group.id});
     catalog.Run("DELETE FROM policies WHERE holder_id = $1", {group.id});
+    catalog.Run("DELETE FROM tag_policies WHERE holder_id = $1", {group.id});
     catalog.Run("DELETE FROM user_groups WHERE id = $1", {group.id});
   });
 }

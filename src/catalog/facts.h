@@ -9,11 +9,14 @@
 namespace varve::catalog {
 
 enum class Fact {
-  kHashKey,    // Keys the hashes of masked columns.
-  kServedUrl,  // Where it was last served, for the links that the command line makes.
-  kOutbound,   // The allow-list of outbound addresses, joined by commas.
+  kHashKey,        // Keys the hashes of masked columns.
+  kServedUrl,      // Where it was last served, for the links that the command line makes.
+  kOutbound,       // The allow-list of outbound addresses, joined by commas.
+  kExportsFolder,  // As it was last served; empty for the workspace's own.
 };
-constexpr auto Spellings(Fact) { return Spelled("hash_key", "served_url", "outbound"); }
+constexpr auto Spellings(Fact) {
+  return Spelled("hash_key", "served_url", "outbound", "exports_folder");
+}
 
 std::optional<std::string> FindFact(Catalog& catalog, Fact fact);
 void SetFact(Catalog& catalog, Fact fact, const std::string& value);

@@ -319,6 +319,89 @@ constexpr auto kSteps = Spelled(R"sql(
     failures BIGINT NOT NULL,
     error TEXT NOT NULL
   )
+)sql",
+                                R"sql(
+  CREATE TABLE sources (
+    id TEXT PRIMARY KEY REFERENCES names ON DELETE CASCADE,
+    connection_id TEXT NOT NULL,
+    options TEXT NOT NULL,
+    revision BIGINT NOT NULL,
+    settled BIGINT NOT NULL,
+    listed_at BIGINT,
+    next_scan_at BIGINT,
+    counts TEXT NOT NULL,
+    job TEXT NOT NULL,
+    stages TEXT NOT NULL,
+    failure TEXT NOT NULL
+  );
+
+  CREATE TABLE outlines (
+    id TEXT PRIMARY KEY REFERENCES names ON DELETE CASCADE,
+    outline TEXT NOT NULL
+  );
+
+  CREATE TABLE resources (
+    source_id TEXT NOT NULL REFERENCES names ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    lower_path TEXT NOT NULL,
+    folder TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    format TEXT NOT NULL,
+    bytes BIGINT NOT NULL,
+    modified_at BIGINT,
+    stamp TEXT NOT NULL,
+    seen_at BIGINT NOT NULL,
+    pending BIGINT NOT NULL,
+    schema_id TEXT NOT NULL,
+    records BIGINT NOT NULL,
+    failure TEXT NOT NULL,
+    set_path TEXT NOT NULL,
+    is_member BIGINT NOT NULL,
+    members BIGINT NOT NULL,
+    PRIMARY KEY (source_id, path)
+  );
+  CREATE INDEX resources_in_any_case ON resources (source_id, lower_path);
+  CREATE INDEX resources_by_folder ON resources (source_id, is_member, folder, path);
+  CREATE INDEX resources_outside_sets ON resources (source_id, is_member, path);
+
+  CREATE TABLE resource_schemas (
+    source_id TEXT NOT NULL REFERENCES names ON DELETE CASCADE,
+    id TEXT NOT NULL,
+    names TEXT NOT NULL,
+    content TEXT NOT NULL,
+    PRIMARY KEY (source_id, id)
+  );
+
+  CREATE TABLE resource_profiles (
+    source_id TEXT NOT NULL,
+    path TEXT NOT NULL,
+    profile TEXT NOT NULL,
+    PRIMARY KEY (source_id, path),
+    FOREIGN KEY (source_id, path) REFERENCES resources ON DELETE CASCADE
+  );
+
+  CREATE TABLE glossary (tag TEXT PRIMARY KEY, description TEXT NOT NULL);
+
+  CREATE TABLE taggings (
+    subject_id TEXT NOT NULL REFERENCES names ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    column_name TEXT NOT NULL,
+    tag TEXT NOT NULL,
+    verdict TEXT NOT NULL,
+    confidence BIGINT NOT NULL,
+    reason TEXT NOT NULL,
+    author TEXT NOT NULL,
+    sketch TEXT NOT NULL,
+    PRIMARY KEY (subject_id, path, column_name, tag)
+  );
+  CREATE INDEX taggings_by_tag ON taggings (verdict, tag);
+
+  CREATE TABLE tag_policies (
+    tag TEXT NOT NULL,
+    holder_id TEXT NOT NULL,
+    mask TEXT NOT NULL,
+    PRIMARY KEY (tag, holder_id)
+  )
 )sql");
 
 int64_t StepsApplied(Database& database) {

@@ -33,6 +33,19 @@ std::vector<Entry> Select(Catalog& catalog, std::string_view rest,
   return entries;
 }
 
+std::string_view NounOf(Kind kind) {
+  if (kind == Kind::kVirtualFolder) return "virtual folder";
+  if (kind == Kind::kLinked) return "linked dataset";
+  return kind == Kind::kDataObject ? "data object" : Spelling(kind);
+}
+
+// The word before `show`.
+std::string_view CommandsOf(const Entry& entry) {
+  if (entry.kind == Kind::kSource) return "sources ";
+  if (entry.StaysInPlace()) return "resources ";
+  return entry.IsDefined() ? "models " : "";
+}
+
 std::optional<Entry> First(std::vector<Entry> entries) {
   if (entries.empty()) return std::nullopt;
   return std::move(entries.front());
@@ -88,7 +101,7 @@ std::vector<Entry> EntriesAfter(Catalog& catalog, Shelf shelf, std::string after
 }
 
 std::string_view NounFor(const Entry& entry) {
-  return entry.IsDerived() ? "derived dataset" : Spelling(entry.kind);
+  return entry.IsDerived() ? "derived dataset" : NounOf(entry.kind);
 }
 
 void RequireKind(const Entry& entry, Kind kind) {
@@ -97,9 +110,8 @@ void RequireKind(const Entry& entry, Kind kind) {
     return fmt::format("{} {}", noun.starts_with('e') ? "an" : "a", noun);
   };
   throw Refusal("wrong_kind",
-                fmt::format("{} is {}, not {}.", entry.name, a(NounFor(entry)), a(Spelling(kind))),
-                fmt::format("See it with `varve {}show {}`.", entry.IsDefined() ? "models " : "",
-                            entry.name));
+                fmt::format("{} is {}, not {}.", entry.name, a(NounFor(entry)), a(NounOf(kind))),
+                fmt::format("See it with `varve {}show {}`.", CommandsOf(entry), entry.name));
 }
 
 void MarkForSearch(Catalog& catalog, const std::string& id) {

@@ -58,9 +58,10 @@ std::string Paragraph(std::string_view text) {
 }  // namespace
 
 std::string Present(std::string_view operation, const Json& answer) {
-  for (const auto group : {WritingPresenters, ReadingPresenters, HistoryPresenters,
-                           StructurePresenters, UpkeepPresenters, ModelPresenters,
-                           ExploringPresenters, PeoplePresenters, JobPresenters, FeedPresenters}) {
+  for (const auto group :
+       {WritingPresenters, ReadingPresenters, HistoryPresenters, StructurePresenters,
+        UpkeepPresenters, ModelPresenters, ExploringPresenters, PeoplePresenters, JobPresenters,
+        FeedPresenters, SourcePresenters}) {
     const Presenters presenters = group();
     if (const auto found = presenters.find(operation); found != presenters.end()) {
       return found->second(answer);

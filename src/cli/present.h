@@ -31,6 +31,7 @@ Presenters ExploringPresenters();
 Presenters PeoplePresenters();
 Presenters JobPresenters();
 Presenters FeedPresenters();
+Presenters SourcePresenters();
 
 // Any answer: its plain fields one to a line, then each list of objects as a table. What is empty
 // is left out.
@@ -44,6 +45,7 @@ std::string PresentPage(const Json& page);
 std::string PresentColumns(const Json& columns);
 std::string PresentRelationships(const Json& reports);
 std::string PresentJobs(const Json& jobs);
+std::string PresentResources(const Json& resources);
 std::string PresentLines(std::string_view prefix, const Json& sentences);
 
 // Those of its alias, description, tags and collection that it has.

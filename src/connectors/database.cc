@@ -106,6 +106,8 @@ std::shared_ptr<Database> OpenDatabase(const Endpoint& endpoint) {
       return OpenSqlite(endpoint);
     case Protocol::kOdbc:
       return OpenOdbc(endpoint);
+    case Protocol::kTrino:
+      return OpenTrino(endpoint);
     default:
       throw Refusal("wrong_kind", "That connection leads to no database.", "Give another.");
   }

@@ -141,7 +141,10 @@ class S3Store final : public FileStore {
     const bool is_escaped = std::string_view(page.child_value("EncodingType")) == "url";
     const auto path_of = [&](const char* text) {
       const std::string key = is_escaped ? Unescaped(text) : text;
-      const bool is_inside = key.starts_with(prefix_) && !("/" + key + "/").contains("/../");
+      // No address can name a key that has . or .. as a part.
+      const std::string parts = "/" + key + "/";
+      const bool is_inside =
+          key.starts_with(prefix_) && !parts.contains("/../") && !parts.contains("/./");
       return is_inside ? key.substr(prefix_.size()) : "";
     };
     for (const pugi::xml_node object : page.children("Contents")) {

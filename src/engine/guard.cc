@@ -183,7 +183,9 @@ void Guard::CheckName(duckdb::BaseTableRef& table) {
     table.table_name = cte->second;
     return;
   }
-  if (written.find_first_of("./\\:*") != std::string::npos) {
+  // NAME/PATH stands for a source's resource, and is bound like any other name.
+  const std::string head = written.substr(0, written.find('/'));
+  if (written.starts_with('/') || head.find_first_of(".\\:*~") != std::string::npos) {
     throw NotAllowed(fmt::format("The file name {}", Shorten(written)), table.query_location,
                      std::string(kLoadFirst));
   }

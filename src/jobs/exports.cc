@@ -7,13 +7,21 @@
 #include "base/file.h"
 #include "base/label.h"
 #include "base/text.h"
+#include "catalog/facts.h"
 
 namespace varve::jobs {
 namespace {
 
 constexpr int64_t kUnwritten = -1;
 
-std::string FolderOf(const Export& file) { return "exports/" + file.id; }
+// The catalog has the server's setting, so that a purge from the command line finds them too.
+std::filesystem::path FolderOf(storage::Storage& storage, catalog::Catalog& catalog,
+                               const Export& file) {
+  const std::string usual = storage.Locate("exports/" + file.id);
+  const std::string chosen = FindFact(catalog, catalog::Fact::kExportsFolder).value_or("");
+  if (chosen.empty() || std::filesystem::exists(usual)) return usual;
+  return std::filesystem::path(chosen) / file.id;
+}
 
 }  // namespace
 
@@ -39,7 +47,7 @@ void Exports::Begin(const access::Principal& asker, Export& file,
 
   Remove(file);  // What an interrupted job left.
   catalog::Insert(catalog_, file);
-  MakeFolders(storage_.Locate(FolderOf(file)));
+  MakeFolders(FolderOf(storage_, catalog_, file));
 }
 
 bool Exports::End(Export& file) {
@@ -49,13 +57,13 @@ bool Exports::End(Export& file) {
     Remove(file);
     return false;
   }
-  SyncFolder(storage_.Locate(FolderOf(file)));
+  SyncFolder(FolderOf(storage_, catalog_, file));
   catalog::Update(catalog_, file);
   return true;
 }
 
 std::string Exports::PathOf(const Export& file) const {
-  return storage_.Locate(FolderOf(file) + "/" + file.name);
+  return FolderOf(storage_, catalog_, file) / file.name;
 }
 
 catalog::NextCursor Exports::List(const std::string& user_id, const catalog::Paging& paging,
@@ -87,7 +95,7 @@ void Exports::CheckStillAllowed(const access::Principal& asker, const Export& fi
 }
 
 void Exports::Remove(const Export& file) {
-  storage_.RemoveFolder(FolderOf(file));
+  std::filesystem::remove_all(FolderOf(storage_, catalog_, file));
   catalog_.Run("DELETE FROM exports WHERE id = $1", {file.id});
 }
 

@@ -70,6 +70,12 @@ class Tracer {
 
   // What its definition names or follows, and not what it reads only through a view.
   std::vector<Source> DefinedSources(const catalog::Entry& entry) {
+    if (entry.StaysInPlace()) {
+      std::vector<Source> sources;
+      for (catalog::Entry& need : catalog::NeedsOf(catalog_, entry.id))
+        sources.push_back({std::move(need)});
+      return sources;
+    }
     const std::optional<Stored> stored = FindDefinition(catalog_, entry.id);
     if (!stored) return {};
     const Definition& definition = stored->definition;
@@ -127,7 +133,8 @@ class Tracer {
 
   Entries AddSources(const catalog::Entry& entry) {
     Entries found;
-    for (Source& source : entry.IsDefined() ? DefinedSources(entry) : LoadedSources(entry)) {
+    for (Source& source :
+         entry.IsDefined() || entry.StaysInPlace() ? DefinedSources(entry) : LoadedSources(entry)) {
       if (source.entry.id == entry.id || !Admit(source.entry)) continue;
       Connect({source.entry.id, entry.id, source.used, source.made});
       found.push_back(std::move(source.entry));

@@ -1,5 +1,6 @@
 #include "operations/context.h"
 
+#include "lake/resolving.h"
 #include "models/resolving.h"
 #include "sync/syncing.h"
 
@@ -18,6 +19,7 @@ Connection::Connection(storage::Storage& storage, catalog::Catalog::Connect conn
     sync::SyncIfLive(session, entry, [&] { shared.quota.CheckRoom(0); });
   };
   models::RegisterKinds(workspace_, resolvers_);
+  lake::RegisterKinds(workspace_, resolvers_);
 }
 
 Context Connection::ContextFor(const Call& call) {

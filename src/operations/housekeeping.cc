@@ -5,6 +5,8 @@
 #include "access/credentials.h"
 #include "base/calendar.h"
 #include "datasets/upkeep/optimize.h"
+#include "lake/copies.h"
+#include "lake/source.h"
 #include "models/search/index.h"
 #include "operations/job_report.h"
 #include "operations/table.h"
@@ -58,6 +60,8 @@ void TendJobs(const Context& context) {
     context.shared.board.AskToStop(row.Text(0));
   }
   FollowUpWrites(context);
+  for (const std::string& source : lake::TakeDueSources(context.catalog(), context.Now()))
+    QueueOnce(context, "sources.scan", source);
   models::UpdateIndex(context.workspace(), kIndexedAtOnce);
 }
 
@@ -70,6 +74,7 @@ void RemoveExpired(const Context& context) {
   access::RemoveExpiredCredentials(context.catalog(), now);
   jobs::RemoveJobsFinishedBefore(context.catalog(), {now.micros - kJobsKeptMicros});
   context.exports().RemoveExpired(now);
+  lake::SweepCopies(context.workspace().storage);
   context.uploads().RemoveExpired(now, {now.micros - jobs::kUploadLifeMicros});
   if (context.shared.quota.limit_bytes() > 0) context.shared.quota.Measure();
 }

@@ -50,6 +50,11 @@ JobReport ReportOn(const Context& context, const jobs::Job& job) {
                    job.proposal,   job.created_at, job.started_at,
                    job.finished_at};
   const access::Principal& asker = context.asker();
+  if (job.operation == "sources.scan") {
+    report.stages = job.answer.is_null() ? lake::StagesOfJob(context.catalog(), job.id)
+                                         : FromJson<std::vector<lake::Stage>>(job.answer["stages"],
+                                                                              "A scan's stages");
+  }
   const auto entry = catalog::FindByName(context.catalog(), job.dataset);
   const bool is_restricted = entry && asker.under_policy.contains(entry->id);
   // An export was made under the policies of its time, and its answer holds no rows.

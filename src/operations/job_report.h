@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "jobs/job.h"
+#include "lake/stage.h"
 #include "operations/context.h"
 #include "operations/operation.h"
 
@@ -26,6 +27,7 @@ struct JobReport {
   std::optional<Instant> finished_at;
   std::optional<Json> answer;
   std::optional<Error> error;
+  std::vector<lake::Stage> stages;
 
   void Fields(this auto& self, auto&& field) {
     field(self.id, {"id", "The job's id. A load's changeset has it too."});
@@ -40,6 +42,7 @@ struct JobReport {
     field(self.finished_at, {"finished_at", "When it ended."});
     field(self.answer, {"answer", "Once it is done, for its author: the operation's answer."});
     field(self.error, {"error", "Why it failed."});
+    field(self.stages, {"stages", "For a scan, how far each stage has come.", kSparse});
   }
 };
 

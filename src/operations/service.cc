@@ -6,6 +6,7 @@
 
 #include "access/credentials.h"
 #include "access/grants.h"
+#include "base/file.h"
 #include "base/file_lock.h"
 #include "catalog/facts.h"
 #include "operations/accounts.h"
@@ -171,6 +172,10 @@ std::optional<std::string> Service::Start(const FailureLog& log) {
   context.catalog().Establish();
   parts_->TakeWorkspace();
   SetFact(context.catalog(), catalog::Fact::kServedUrl, parts_->shared.settings.public_url);
+  const std::string& exports = parts_->shared.settings.exports_folder;
+  if (!exports.empty()) MakeFolders(exports);
+  SetFact(context.catalog(), catalog::Fact::kExportsFolder,
+          exports.empty() ? "" : std::filesystem::absolute(exports).string());
   TidyAfterCrash(context);
   parts_->StartThreads(log);
   if (access::HasOwner(context.catalog())) return std::nullopt;

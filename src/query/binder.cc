@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "access/rights.h"
 #include "base/binding.h"
 #include "base/text.h"
 
@@ -23,6 +24,18 @@ std::vector<std::string> MayFollow(std::span<const std::string> dotted_names,
     if (name.find('.', dot + 1) != std::string::npos) names.push_back(name.substr(dot + 1));
   }
   return names;
+}
+
+void CheckHoldsPaths(catalog::Catalog& catalog, const access::Principal& asker,
+                     const std::string& name) {
+  const auto entry = catalog::FindByName(catalog, name.substr(0, name.find('/')));
+  if (entry && entry->StaysInPlace() && entry->kind != catalog::Kind::kDataObject &&
+      access::Sees(asker, *entry))
+    return;
+  throw Refusal("sql_not_allowed",
+                fmt::format("The file name {} does not start with a source or a virtual folder.",
+                            Shorten(name)),
+                "Load the file first, or add its folder with `varve sources add`.");
 }
 
 }  // namespace
@@ -108,8 +121,12 @@ engine::Binding Binder::Resolve(const std::string& name,
                               Grouped(kMostNames)),
                   "Make one of those views a derived dataset.");
   }
-  const catalog::Entry entry = resolvers_.Find(asking_.asker, name, Permission::kRead);
-  return resolvers_.resolvers_.at(entry.kind)(*this, {entry, VersionOf(name), dotted_names});
+  const size_t slash = name.find('/');
+  path_ = slash == std::string::npos ? "" : name.substr(slash + 1);
+  if (slash != std::string::npos) CheckHoldsPaths(resolvers_.catalog_, asking_.asker, name);
+  const catalog::Entry entry =
+      resolvers_.Find(asking_.asker, name.substr(0, slash), Permission::kRead);
+  return resolvers_.resolvers_.at(entry.kind)(*this, Mention{entry, VersionOf(name), dotted_names});
 }
 
 }  // namespace varve::query

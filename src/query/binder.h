@@ -18,6 +18,9 @@ class Binder {
 
   const Asking& asking() const { return asking_; }
 
+  // Of the name that is being resolved: what follows its first slash, in lowercase.
+  const std::string& path() const { return path_; }
+
   // Each gives the key under which it has put a binding.
   std::string Add(engine::Binding binding);
   std::string Bind(const std::string& name, std::span<const std::string> dotted_names = {});
@@ -48,6 +51,7 @@ class Binder {
   const Asking& asking_;
   const Scope& scope_;
   Frame frame_;
+  std::string path_;
   size_t depth_ = 0;
   size_t resolved_ = 0;
   BoundNames bound_;

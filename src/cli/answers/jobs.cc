@@ -12,6 +12,11 @@ namespace {
 std::string State(const Json& job) {
   const std::string& state = job["state"].text();
   if (state == "failed") return "failed: " + job["error"]["code"].text();
+  for (const Json& stage : job["stages"].items()) {
+    if (state == "running" && stage["state"].text() == "running")
+      return fmt::format("running: {}, {} of {}", stage["stage"].text(), Count(stage["done"]),
+                         Count(stage["total"]));
+  }
   const int64_t total = ParseInt(job["total_bytes"].text()).value_or(0);
   if (state != "running" || total == 0) return state;
   return fmt::format("running, {}%", job["bytes"].AsInt() * 100 / total);

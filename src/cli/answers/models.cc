@@ -73,7 +73,9 @@ std::string PresentLineage(const Json& lineage) {
 }
 
 std::string PresentFound(const Json& found) {
-  if (found["hits"].items().empty()) return "Nothing was found.\n";
+  const std::string resources =
+      found["resources"].is_null() ? "" : PresentResources(found["resources"]);
+  if (found["hits"].items().empty()) return resources.empty() ? "Nothing was found.\n" : resources;
   Table table({"name", "kind", "alias", "collection", "found in", "columns"});
   for (const Json& hit : found["hits"].items()) {
     table.Add({hit["name"].text(), hit["kind"].text(), hit["alias"].text(),
@@ -89,7 +91,7 @@ std::string PresentFound(const Json& found) {
       values.push_back(fmt::format("{} ({})", value, count.text()));
     if (!values.empty()) text += fmt::format("--{}: {}\n", facet, Printable(ListSome(values)));
   }
-  return text;
+  return resources.empty() ? text : text + "\n" + resources;
 }
 
 }  // namespace

@@ -16,6 +16,11 @@ struct Obstacle {
   std::string cure;
 };
 
+// Or else it is a dataset that has a relationship to it.
+bool IsBuiltOnIt(const catalog::Entry& dependent) {
+  return dependent.IsDefined() || dependent.StaysInPlace();
+}
+
 void RefuseIfAny(const Session& session, std::string code, std::string_view what,
                  std::vector<Obstacle> obstacles) {
   const auto is_unseen = [&](const Obstacle& obstacle) {
@@ -40,7 +45,7 @@ std::vector<Obstacle> Dependents(const Session& session, const catalog::Entry& e
   std::vector<Obstacle> obstacles;
   for (const catalog::Dependent& dependent : DependentsOf(session.workspace.catalog, entry.id)) {
     const DatasetName& name = dependent.entry.name;
-    if (dependent.entry.IsDefined()) {
+    if (IsBuiltOnIt(dependent.entry)) {
       obstacles.push_back({dependent.entry,
                            fmt::format("the {} {} is built on it", NounFor(dependent.entry), name),
                            fmt::format("Trash {} first.", name)});
@@ -64,7 +69,7 @@ void RefuseIfNeeded(const Session& session, const catalog::Entry& entry) {
 
 void RefuseIfPointedAt(const Session& session, const catalog::Entry& entry) {
   std::vector<Obstacle> obstacles = Dependents(session, entry);
-  std::erase_if(obstacles, [](const Obstacle& obstacle) { return obstacle.entry.IsDefined(); });
+  std::erase_if(obstacles, [](const Obstacle& obstacle) { return IsBuiltOnIt(obstacle.entry); });
   RefuseIfAny(session, "change_refused", fmt::format("{}'s key cannot change", entry.name),
               std::move(obstacles));
 }
@@ -90,7 +95,7 @@ void RefuseIfBroken(const Session& session, const catalog::Entry& entry,
 
 void RecheckDependents(Workspace& workspace, const Dataset& dataset) {
   for (const auto& dependent : catalog::DependentsOf(workspace.catalog, dataset.entry.id)) {
-    if (!dependent.entry.IsDefined()) RecordNeeds(workspace, Open(workspace, dependent.entry));
+    if (!IsBuiltOnIt(dependent.entry)) RecordNeeds(workspace, Open(workspace, dependent.entry));
   }
 }
 

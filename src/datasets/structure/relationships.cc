@@ -155,7 +155,7 @@ std::vector<RelationshipReport> MeasureBothSides(const Session& session, const D
   }
   attempt([&] {
     for (const auto& dependent : catalog::DependentsOf(workspace.catalog, dataset.entry.id)) {
-      if (dependent.entry.IsDefined() ||
+      if (dependent.entry.IsDefined() || dependent.entry.StaysInPlace() ||
           !MayReport(session, dataset, dependent.entry.name.ToString()))
         continue;
       const Dataset other = Open(workspace, dependent.entry);

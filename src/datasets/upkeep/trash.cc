@@ -113,6 +113,7 @@ bool PurgeIfDue(Workspace& workspace, const catalog::Entry& entry) {
 void FinishPurge(Workspace& workspace, const catalog::Entry& entry) {
   workspace.storage.RemoveFolder(TableOf(workspace, entry).folder);
   if (entry.HoldsFiles()) workspace.storage.RemoveFolder(BlobFolder(entry));
+  if (entry.StaysInPlace()) workspace.storage.RemoveFolder(CopiesFolder(entry.id));
   catalog::RemoveEntry(workspace.catalog, entry.id);
 }
 

@@ -27,6 +27,9 @@ catalog::Entry RequireTrashed(Workspace& workspace, const std::string& name);
 // Purges a trashed dataset whose days are over. True if it is gone.
 bool PurgeIfDue(Workspace& workspace, const catalog::Entry& entry);
 
+// Where copies of a source's records are cached. They end with it.
+inline std::string CopiesFolder(const std::string& source_id) { return "copies/" + source_id; }
+
 // Removes a table that holds no name any more, and then its entry.
 void FinishPurge(Workspace& workspace, const catalog::Entry& entry);
 

@@ -70,6 +70,12 @@ std::set<Posting> PostingsOf(datasets::Workspace& workspace, const catalog::Entr
     add(column.name + " " + column.alias, Part::kColumn, column.name);
     add(column.description, Part::kDescription, column.name);
   }
+  for (const catalog::Row& row :
+       workspace.catalog.Run("SELECT tag, column_name FROM taggings WHERE subject_id = $1 AND path "
+                             "= '' AND verdict = 'accepted'",
+                             {entry.id})) {
+    add(row.Text(0), Part::kTag, row.Text(1));
+  }
   return postings;
 }
 

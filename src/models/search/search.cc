@@ -11,7 +11,6 @@ namespace {
 
 using catalog::Catalog;
 
-constexpr int64_t kMostMatches = 200;
 constexpr int64_t kMostWords = 16;
 constexpr int64_t kPostingsAtOnce = 256;
 
@@ -130,7 +129,9 @@ class Searcher {
   std::optional<std::vector<std::string>> SeenColumns(const catalog::Entry& entry) const {
     const access::Principal& asker = session_.principal;
     if (entry.kind != catalog::Kind::kDataset) {
-      if (access::ReadsInputsWhole(catalog_, asker, entry)) return std::nullopt;
+      if (access::ReadsInputsWhole(catalog_, asker, entry) &&
+          !asker.under_policy.contains(entry.id))
+        return std::nullopt;
       return std::vector<std::string>();
     }
     if (access::ReadsWhole(asker, entry)) return std::nullopt;

@@ -11,6 +11,8 @@
 
 namespace varve::models {
 
+constexpr int64_t kMostMatches = 200;
+
 struct SearchRequest {
   std::vector<std::string> words;
   std::optional<std::string> kind;
@@ -40,7 +42,8 @@ struct Hit {
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "What was found."});
-    field(self.kind, {"kind", "dataset, derived, object, code, view, metric, entity or link."});
+    field(self.kind,
+          {"kind", "Such as dataset, derived, view, metric, source, linked or data_object."});
     self.metadata.Fields(field);
     field(self.collection, {"collection", "The path of the collection that holds it."});
     field(self.found_in, {"found_in", "Where the words were found."});

@@ -242,6 +242,27 @@ datasets::Outcome SaveResult(const Context& context, const SaveRequest& request)
   return datasets::Load(session, load);
 }
 
+struct TakeRequest {
+  datasets::LoadRequest load;
+  std::string from;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.load.name,
+          {"name", "The dataset. A new one is private, unless it is given a collection.",
+           kPositional | kNeeded});
+    field(self.from,
+          {"from", "FOLDER/PATH, a linked dataset or a data object.", kPositional | kNeeded});
+    field(self.load.mode, {"mode", "By default the dataset's mode, else append."});
+    field(self.load.key, {"key", "The columns that identify a row.", kCommas, "A,B"});
+    field(self.load.add_columns, {"add_columns", "Add a column for each field that has none."});
+    field(self.load.collection, datasets::kCollectionField);
+  }
+};
+
+datasets::Outcome LoadResource(const Context& context, const TakeRequest& request) {
+  return SaveResult(context, {request.load, {.sql = "FROM " + engine::QuoteName(request.from)}});
+}
+
 }  // namespace
 
 std::vector<Operation> AnswerOperations() {
@@ -274,6 +295,13 @@ std::vector<Operation> AnswerOperations() {
               {Target::kStatement},
               kAsJob},
              SaveResult),
+      Define({"resources.load",
+              "resources load",
+              "POST /datasets/{name}/imports",
+              "Load a resource, a linked dataset or a data object into a dataset.",
+              {Target::kDatasetOrNew, Permission::kWrite},
+              kAsJob},
+             LoadResource),
   };
 }
 

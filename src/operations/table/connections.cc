@@ -172,7 +172,9 @@ Removed Remove(const Context& context, const RemoveRequest& request) {
   context.catalog().Transact([&] {
     const std::string id = RequireOwn(context, request.name).id;
     if (!context.catalog()
-             .Run("SELECT 1 FROM feeds WHERE connection_id = $1 LIMIT 1", {id})
+             .Run("SELECT 1 FROM feeds WHERE connection_id = $1 UNION SELECT 1 FROM sources WHERE "
+                  "connection_id = $1",
+                  {id})
              .empty()) {
       throw Refusal("in_use", fmt::format("A feed or a source still uses {}.", request.name),
                     "Give that another connection, or remove it. One in the trash counts too.");

@@ -4,6 +4,7 @@
 #include "access/rights.h"
 #include "datasets/export.h"
 #include "datasets/output_file.h"
+#include "jobs/job.h"
 #include "models/derived.h"
 #include "operations/define.h"
 #include "operations/download.h"
@@ -71,10 +72,12 @@ QueryExported ExportQuery(const Context& context, const QueryExportRequest& requ
 
 struct Listed {
   jobs::Export file;
+  std::string kind;
 
   void Fields(this auto& self, auto&& field) {
     field(self.file.id, {"id", "Its id."});
     field(self.file.name, {"name", "The file's name."});
+    field(self.kind, {"kind", "What it holds: dataset, query, findings, rejects or, else, file."});
     field(self.file.bytes, {"bytes", "Its size."});
     field(self.file.created_at, {"created_at", "When it was made."});
     field(self.file.expires_at, {"expires_at", "When it is removed."});
@@ -91,11 +94,22 @@ struct Listing {
   }
 };
 
+// An export has the id of the job that made it.
+std::string KindOf(const Context& context, const jobs::Export& file) {
+  static const std::map<std::string, std::string> kinds = {{"datasets.export", "dataset"},
+                                                           {"exports.create", "query"},
+                                                           {"findings.export", "findings"},
+                                                           {"datasets.load", "rejects"}};
+  const auto kind =
+      kinds.find(jobs::FindJob(context.catalog(), file.id).value_or(jobs::Job()).operation);
+  return kind == kinds.end() ? "file" : kind->second;
+}
+
 Listing List(const Context& context, const OwnOrAll& request) {
   std::vector<jobs::Export> page;
   Listing listing{.next_cursor = context.exports().List(request.UserId(context), request.paging,
                                                         context.Now(), page)};
-  for (jobs::Export& file : page) listing.exports.push_back({std::move(file)});
+  for (const jobs::Export& file : page) listing.exports.push_back({file, KindOf(context, file)});
   return listing;
 }
 

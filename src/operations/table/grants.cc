@@ -6,6 +6,7 @@
 #include "access/rights.h"
 #include "access/users.h"
 #include "datasets/dataset.h"
+#include "lake/selecting.h"
 #include "operations/define.h"
 
 namespace varve::operations {
@@ -112,9 +113,11 @@ Grants Grant(const Context& context, const GrantRequest& request) {
   access::Rules rules;
   if (request.rules.Any()) {
     if (!request.place.dataset) throw UsageError("A policy is for one dataset.", "Give --dataset.");
-    const datasets::Dataset dataset = OpenStructured(context.workspace(), *request.place.dataset);
-    Require(context.asker(), dataset.entry, Permission::kRestrict);
-    columns = dataset.structure().columns;
+    const catalog::Entry entry = EntryNamed(context, *request.place.dataset);
+    Require(context.asker(), entry, Permission::kRestrict);
+    columns = entry.StaysInPlace()
+                  ? lake::ColumnsForPolicy(context.session, entry)
+                  : OpenStructured(context.workspace(), *request.place.dataset).structure().columns;
     rules = Checked(request.rules, columns, *context.session.runner);
   }
   catalog.Transact([&] {

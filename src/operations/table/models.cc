@@ -3,9 +3,11 @@
 
 #include "access/collections.h"
 #include "access/rights.h"
+#include "base/text.h"
 #include "catalog/dependencies.h"
 #include "datasets/begin.h"
 #include "datasets/metadata.h"
+#include "lake/browse.h"
 #include "models/derived.h"
 #include "models/lineage.h"
 #include "models/proposing.h"
@@ -99,6 +101,7 @@ Model Present(const Context& context, const access::Tree& tree, const catalog::E
 
 Model Show(const Context& context, const NameRequest& request) {
   const catalog::Entry entry = EntryNamed(context, request.name);
+  if (entry.StaysInPlace()) RequireKind(entry, Kind::kView);
   if (!entry.IsDefined()) {
     throw Refusal("wrong_kind",
                   fmt::format("{} is a dataset, which has no definition.", request.name),
@@ -156,7 +159,8 @@ Models List(const Context& context, const ListRequest& request) {
   const auto is_wanted = [&](const catalog::Entry& entry) {
     if (request.kind.value_or(std::string(Spelling(entry.kind))) != Spelling(entry.kind))
       return false;
-    if (!Sees(context.asker(), entry) || place.value_or(entry.collection_id) != entry.collection_id)
+    if (entry.StaysInPlace() || !Sees(context.asker(), entry) ||
+        place.value_or(entry.collection_id) != entry.collection_id)
       return false;
     return !input || entry.parent_id == input ||
            std::ranges::contains(catalog::NeedsOf(context.catalog(), entry.id), *input,
@@ -301,6 +305,28 @@ datasets::Outcome Rebuild(const Context& context, const RebuildRequest& request)
   return models::Rebuild(context.session, entry);
 }
 
+struct Found {
+  models::Found named;
+  std::vector<lake::Summary> resources;
+
+  void Fields(this auto& self, auto&& field) {
+    self.named.Fields(field);
+    field(self.resources,
+          {"resources", "The first files and tables of sources that have the words.", kSparse});
+  }
+};
+
+Found Search(const Context& context, const models::SearchRequest& request) {
+  Found found{models::Search(context.session, request)};
+  if (request.kind || request.collection || Trim(Join(request.words, "")).empty()) return found;
+  found.resources =
+      lake::Find(context.session, {.words = request.words,
+                                   .filter = {.tag = request.tag, .paging = {request.limit}},
+                                   .only_in_folders = true})
+          .resources;
+  return found;
+}
+
 models::Lineage Lineage(const Context& context, const NameRequest& request) {
   return models::LineageOf(context.session, EntryNamed(context, request.name));
 }
@@ -362,7 +388,7 @@ std::vector<Operation> ModelOperations() {
               "Find anything by its name, alias, description, tags or columns.",
               {Target::kSelf},
               kAsAnother},
-             InSession<models::Search, models::SearchRequest>),
+             Search),
   };
 }
 

@@ -5,6 +5,7 @@
 
 #include "access/users.h"
 #include "datasets/dataset.h"
+#include "lake/selecting.h"
 #include "operations/define.h"
 
 namespace varve::operations {
@@ -25,17 +26,39 @@ struct StatedPolicy {
 struct Policies {
   std::string dataset;
   std::vector<StatedPolicy> policies;
+  std::vector<std::string> columns;
 
   void Fields(this auto& self, auto&& field) {
     field(self.dataset, {"dataset", "The dataset."});
     field(self.policies, {"policies", "One for each user or group that has one."});
+    field(self.columns,
+          {"columns", "Of what stays in place, the fields that a policy may name.", kSparse});
   }
 };
 
-Policies PoliciesOf(const Context& context, const datasets::Dataset& dataset) {
-  Policies list{dataset.name()};
-  for (const access::Policy& policy : access::PoliciesOn(context.catalog(), dataset.entry.id)) {
-    std::vector<std::string> later = policy.Hidden(dataset.structure().columns);
+// A dataset, or a source, virtual folder or linked dataset, whose policies hold for all in it.
+struct Subject {
+  catalog::Entry entry;
+  Columns columns;
+
+  const std::string& name() const { return entry.name.ToString(); }
+};
+
+Subject SubjectNamed(const Context& context, const std::string& name, bool needs_columns = false) {
+  const catalog::Entry entry = EntryNamed(context, name);
+  if (entry.StaysInPlace()) return {entry, lake::ColumnsForPolicy(context.session, entry)};
+  RequireKind(entry, catalog::Kind::kDataset);
+  const datasets::Dataset dataset = Open(context.workspace(), entry);
+  if (needs_columns) RequireStructure(dataset);
+  return {entry, dataset.structure().columns};
+}
+
+Policies PoliciesOf(const Context& context, const Subject& subject) {
+  Policies list{subject.name()};
+  if (subject.entry.StaysInPlace() && ReadsWhole(context.asker(), subject.entry))
+    list.columns = NamesOf(subject.columns);
+  for (const access::Policy& policy : access::PoliciesOn(context.catalog(), subject.entry.id)) {
+    std::vector<std::string> later = policy.Hidden(subject.columns);
     std::erase_if(later, [&](const std::string& name) {
       return std::ranges::contains(policy.rules.hide, name);
     });
@@ -47,7 +70,7 @@ Policies PoliciesOf(const Context& context, const datasets::Dataset& dataset) {
 }
 
 Policies List(const Context& context, const NameRequest& request) {
-  return PoliciesOf(context, Open(context.workspace(), request.name));
+  return PoliciesOf(context, SubjectNamed(context, request.name));
 }
 
 struct PolicyRequest {
@@ -55,7 +78,8 @@ struct PolicyRequest {
   access::Holder holder;
 
   void Fields(this auto& self, auto&& field) {
-    field(self.name, {"name", "The dataset.", kPositional | kNeeded});
+    field(self.name, {"name", "The dataset, source, virtual folder or linked dataset.",
+                      kPositional | kNeeded});
     self.holder.Fields(field);
   }
 };
@@ -76,11 +100,10 @@ struct SetRequest {
 };
 
 Policies Set(const Context& context, const SetRequest& request) {
-  const datasets::Dataset dataset = OpenStructured(context.workspace(), request.policy.name);
-  SetPolicy(context.catalog(), dataset.entry.id, IdOf(context.catalog(), request.policy.holder),
-            Checked(request.rules, dataset.structure().columns, *context.session.runner),
-            dataset.structure().columns);
-  return PoliciesOf(context, dataset);
+  const Subject subject = SubjectNamed(context, request.policy.name, true);
+  SetPolicy(context.catalog(), subject.entry.id, IdOf(context.catalog(), request.policy.holder),
+            Checked(request.rules, subject.columns, *context.session.runner), subject.columns);
+  return PoliciesOf(context, subject);
 }
 
 struct RevealRequest {
@@ -94,26 +117,26 @@ struct RevealRequest {
 };
 
 Policies Reveal(const Context& context, const RevealRequest& request) {
-  const datasets::Dataset dataset = OpenStructured(context.workspace(), request.policy.name);
-  const Columns& columns = dataset.structure().columns;
+  const Subject subject = SubjectNamed(context, request.policy.name, true);
+  const Columns& columns = subject.columns;
   std::vector<std::string> names;
   names.reserve(request.columns.size());
   for (const std::string& label : request.columns)
     names.push_back(columns[RequireColumn(columns, label, "COLUMNS")].name);
-  if (!access::RevealColumns(context.catalog(), dataset.entry.id,
+  if (!access::RevealColumns(context.catalog(), subject.entry.id,
                              IdOf(context.catalog(), request.policy.holder), names)) {
-    throw NoPolicy(dataset.name());
+    throw NoPolicy(subject.name());
   }
-  return PoliciesOf(context, dataset);
+  return PoliciesOf(context, subject);
 }
 
 Policies Delete(const Context& context, const PolicyRequest& request) {
-  const datasets::Dataset dataset = Open(context.workspace(), request.name);
-  if (!access::RemovePolicy(context.catalog(), dataset.entry.id,
+  const Subject subject = SubjectNamed(context, request.name);
+  if (!access::RemovePolicy(context.catalog(), subject.entry.id,
                             IdOf(context.catalog(), request.holder))) {
-    throw NoPolicy(dataset.name());
+    throw NoPolicy(subject.name());
   }
-  return PoliciesOf(context, dataset);
+  return PoliciesOf(context, subject);
 }
 
 }  // namespace
@@ -122,16 +145,17 @@ std::vector<Operation> PolicyOperations() {
   constexpr Needs kRestricter = {Target::kDataset, Permission::kRestrict};
   return {
       Define({"policies.list", "policies list", "GET /datasets/{name}/policies",
-              "List a dataset's data policies.", kRestricter},
+              "List a dataset's data policies.", kRestricter, kForAnyKind},
              List),
       Define({"policies.set", "policies set", "PUT /datasets/{name}/policies",
-              "Hide or mask columns and filter rows, for a user or a group.", kRestricter},
+              "Hide or mask columns and filter rows, for a user or a group.", kRestricter,
+              kForAnyKind},
              Set),
       Define({"policies.reveal", "policies reveal", "POST /datasets/{name}/policies/reveal",
-              "Show columns that were added after a policy was made.", kRestricter},
+              "Show columns that were added after a policy was made.", kRestricter, kForAnyKind},
              Reveal),
       Define({"policies.delete", "policies delete", "DELETE /datasets/{name}/policies",
-              "Lift a policy.", kRestricter},
+              "Lift a policy.", kRestricter, kForAnyKind},
              Delete),
   };
 }

@@ -1,0 +1,70 @@
+// A source that has been opened: the one place where files and tables look alike.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "connectors/database.h"
+#include "connectors/file_store.h"
+#include "formats/reader.h"
+#include "lake/resource.h"
+#include "lake/source.h"
+
+namespace varve::lake {
+
+struct Listed {
+  std::string path;
+  ResourceKind kind = ResourceKind::kFile;
+  int64_t bytes = 0;
+  std::optional<Instant> modified_at;
+  std::string stamp;
+};
+
+// Of files, safe from several threads.
+class Origin {
+ public:
+  // Refuses with `wrong_kind` what holds neither files nor tables.
+  Origin(const Session& session, const connectors::Endpoint& endpoint);
+  Origin(const Session& session, const Source& source);
+
+  bool holds_files() const { return files_ != nullptr; }
+
+  void CheckAnswers();
+
+  // Without litter or the workspace's own files. A Delta table is one table, which Fetch refuses.
+  // A database's table is SCHEMA/NAME, and its stamp comes from its columns and its row count.
+  std::vector<Listed> List(const std::string& folder, connectors::Depth depth);
+
+  // Gives these files, which are sorted by path, today's stamps and sizes. Refuses with
+  // `source_changed` if one has gone.
+  void Restamp(std::span<Resource> files);
+
+  formats::Input Fetch(const Resource& resource);
+  int64_t CountRecords(const std::string& table_path);
+
+ private:
+  std::vector<Listed> ListFiles(const std::string& folder, connectors::Depth depth);
+  std::vector<Listed> ListTables(const std::string& folder, connectors::Depth depth);
+  std::string From(const std::string& table_path);
+
+  std::unique_ptr<connectors::FileStore> files_;
+  std::shared_ptr<connectors::Database> database_;
+  std::string workspace_;  // Its path in the source, with a slash after it, if it lies there.
+};
+
+// Gives each batch to `take` until that gives false, on the calling thread. Refuses a record that
+// does not fit, as a load would, and throws formats::Surprise as the reader does.
+void ReadExactly(formats::Reader& reader, const Columns& columns, const std::string& name,
+                 const std::function<bool(const Batch&)>& take);
+
+// Refuses options with which no file could be read.
+void CheckReadOptions(const formats::ReadOptions& options);
+
+// Whether it is the source as a whole or this machine that failed, and not one resource.
+bool StopsScan(const Error& error);
+
+Error SourceChanged(std::string_view what);
+
+}  // namespace varve::lake
