@@ -14,6 +14,12 @@ const SECRET_LABELS: Partial<Record<Protocol, SecretLabels>> = {
   webhdfs: { token: "Delegation token" },
 };
 
+function describeForms(protocols: Protocol[]): string {
+const known = protocols.map((protocol) => PROTOCOLS[protocol]);
+const options = known.length === 1 && known[0]?.options;
+return known.map(({ form }) => form).join(" or ") + (options ? `. Options, after ?: ${options}.` : "");
+}
+
 interface AddressFieldsProps {
   /** Those that the address may have. */
   protocols: Protocol[];
@@ -37,7 +43,7 @@ export function AddressFields(props: AddressFieldsProps): ReactNode {
     <>
       <TextInput
         label="Address"
-        description={forms.map((one) => PROTOCOLS[one].form).join(" or ")}
+        description={describeForms(forms)}
         autoComplete="off"
         spellCheck={false}
         error={

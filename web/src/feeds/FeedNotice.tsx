@@ -7,14 +7,16 @@ import type { Dataset } from "../api/types";
 import { datasetAddress } from "../ui/addresses";
 import { useFeed } from "./feed";
 
+const TO_THE_MINUTE = "YYYY-MM-DDTHH:MM".length;
+
 /** Above every tab of a dataset whose last sync failed. It also keeps the page up with each run. */
 export function FeedNotice({ dataset }: { dataset: Dataset }): ReactNode {
   const { name, version } = dataset;
-  const { ran_at, error } = useFeed(dataset).data ?? {};
-  useEffect(() => {
-    if (ran_at) void queryClient.invalidateQueries({ queryKey: ["dataset", name] });
-  }, [name, ran_at]);
-  if (!error) return null;
+  const { state, ran_at, confirmed_at, error } = useFeed(dataset).data ?? {};
+// A stream runs every second, and each new version has the page's columns profiled again.
+const run = state === "following" ? confirmed_at?.slice(0, TO_THE_MINUTE) : ran_at;
+useEffect(() => { if (run) void queryClient.invalidateQueries({ queryKey: ["dataset", name] }); }, [name, run]);
+if (!error) return null;
   return (
     <Alert color="yellow" mb="md" py="xs" role="status" icon={<IconAlertCircle aria-hidden />}>
       Its last sync failed, so{" "}
