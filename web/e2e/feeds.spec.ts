@@ -166,7 +166,12 @@ test("a dataset is given a folder as its feed, and an admin limits addresses", a
   await button(page, "Sync now").click();
   await expect(page.getByText("days is now at version 2")).toBeVisible();
 
-  await page.goto("/outbound");
+  const viewer = await owner.addUser("analyst", "viewer");
+  await viewer.open(page, "/datasets/days/overview");
+  await expect(region(page, "Sync")).toContainText("Idle");
+  await expect(button(page, "Sync now").or(button(page, "Edit source"))).toBeHidden();
+
+  await owner.open(page, "/outbound");
   await field(page, "Allowed addresses").fill("127.0.0.1\n*.example.org");
   await button(page, "Save").click();
   await expect(page.getByText("reaches only what is on the list")).toBeVisible();

@@ -15,9 +15,11 @@ const SECRET_LABELS: Partial<Record<Protocol, SecretLabels>> = {
 };
 
 function describeForms(protocols: Protocol[]): string {
-const known = protocols.map((protocol) => PROTOCOLS[protocol]);
-const options = known.length === 1 && known[0]?.options;
-return known.map(({ form }) => form).join(" or ") + (options ? `. Options, after ?: ${options}.` : "");
+  const [only, ...others] = protocols.map((protocol) => PROTOCOLS[protocol]);
+  if (only && others.length === 0)
+    return only.options ? `${only.form}. Options, after ?: ${only.options}.` : only.form;
+  const starts = protocols.map((protocol) => PROTOCOLS[protocol].form.replace(/[A-Z].*/, ""));
+  return `It starts with one of: ${starts.join(", ")}`;
 }
 
 interface AddressFieldsProps {

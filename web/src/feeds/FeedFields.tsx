@@ -64,6 +64,11 @@ export function FeedFields({ draft }: { draft: FeedDraft }): ReactNode {
         keepsSecrets={keepsSource}
         onFound={setFound}
       />
+      {keepsSource && !source.connection && (
+        <Text size="xs" c="dimmed">
+          Syncs go on using any stored secrets. A test has only those entered here.
+        </Text>
+      )}
       <Divider />
       {way === "database" && <TableOrQuery draft={draft} />}
       {inputs(false)}

@@ -13,10 +13,12 @@ const TO_THE_MINUTE = "YYYY-MM-DDTHH:MM".length;
 export function FeedNotice({ dataset }: { dataset: Dataset }): ReactNode {
   const { name, version } = dataset;
   const { state, ran_at, confirmed_at, error } = useFeed(dataset).data ?? {};
-// A stream runs every second, and each new version has the page's columns profiled again.
-const run = state === "following" ? confirmed_at?.slice(0, TO_THE_MINUTE) : ran_at;
-useEffect(() => { if (run) void queryClient.invalidateQueries({ queryKey: ["dataset", name] }); }, [name, run]);
-if (!error) return null;
+  // A stream runs every second, and each new version has the page's columns profiled again.
+  const run = state === "following" ? confirmed_at?.slice(0, TO_THE_MINUTE) : ran_at;
+  useEffect(() => {
+    if (run) void queryClient.invalidateQueries({ queryKey: ["dataset", name] });
+  }, [name, run]);
+  if (!error) return null;
   return (
     <Alert color="yellow" mb="md" py="xs" role="status" icon={<IconAlertCircle aria-hidden />}>
       Its last sync failed, so{" "}

@@ -4,6 +4,7 @@ import { Link } from "react-router";
 import { ApiError } from "../api/error";
 import type { Dataset } from "../api/types";
 import { Fact, Facts, Panel } from "../dataset/overview/Panel";
+import { Notes } from "../rows/OutcomeSummary";
 import { datasetAddress } from "../ui/addresses";
 import { counted, formatBytes, formatTime } from "../ui/format";
 import { ErrorState } from "../ui/states";
@@ -59,6 +60,7 @@ function StatusPanel({ dataset, feed }: { dataset: Dataset; feed: Feed }): React
           </Fact>
         )}
       </Facts>
+      <Notes notes={feed.notes ?? []} />
       {error && (
         <Box mt="sm">
           <ErrorState error={new ApiError(error)} />

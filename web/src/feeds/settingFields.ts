@@ -135,6 +135,13 @@ export const SETTING_FIELDS: SettingField[] = [
     example: "2",
     rare: true,
   },
+  {
+    name: "skip_lost",
+    label: "Go on past messages that expired unread",
+    input: "tick",
+    ways: ["kafka"],
+    rare: true,
+  },
   { name: "add_columns", label: "Add a column for each new field", input: "tick", rare: true },
   { name: "allow_missing", label: "Leave missing columns blank", input: "tick", rare: true },
 ];

@@ -20,12 +20,28 @@ export interface Source {
 export const NO_SOURCE: Source = { address: "", secrets: {} };
 
 export const PROTOCOLS: Record<Protocol, { label: string; form: string; options?: string }> = {
-  postgresql: { label: "PostgreSQL", form: "postgresql://USER@HOST:PORT/DATABASE", options: "sslmode, ca_file" },
-  mysql: { label: "MySQL", form: "mysql://USER@HOST:PORT/DATABASE", options: "tls (prefer, require or verify), ca_file" },
+  postgresql: {
+    label: "PostgreSQL",
+    form: "postgresql://USER@HOST:PORT/DATABASE",
+    options: "sslmode, ca_file",
+  },
+  mysql: {
+    label: "MySQL",
+    form: "mysql://USER@HOST:PORT/DATABASE",
+    options: "tls (prefer, require or verify), ca_file",
+  },
   sqlite: { label: "SQLite", form: "sqlite://PATH" },
   odbc: { label: "ODBC", form: "odbc://USER@NAME" },
-  trino: { label: "Trino", form: "trino://USER@HOST:PORT/CATALOG", options: "tls, schema, ca_file" },
-  kafka: { label: "Kafka", form: "kafka://USER@HOST:PORT,HOST:PORT", options: "tls=true, ca_file, mechanism. A user turns on SASL" },
+  trino: {
+    label: "Trino",
+    form: "trino://USER@HOST:PORT/CATALOG",
+    options: "tls, schema, ca_file",
+  },
+  kafka: {
+    label: "Kafka",
+    form: "kafka://USER@HOST:PORT,HOST:PORT",
+    options: "tls=true, ca_file, mechanism. A user turns on SASL",
+  },
   http: { label: "Web", form: "https://HOST/PATH" },
   folder: { label: "Folder", form: "/FOLDER" },
   s3: { label: "S3", form: "s3://KEY_ID@BUCKET/PREFIX", options: "endpoint, region, ca_file" },

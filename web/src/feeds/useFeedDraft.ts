@@ -37,7 +37,7 @@ function faultOf(
 ): string | undefined {
   const { table, query, schedule } = settings;
   if (!protocol || !ORIGIN_PROTOCOLS[origin].includes(protocol)) {
-    return "It needs a connection, or an address of a form that is shown.";
+    return "It needs a connection, or an address of this kind of source.";
   }
   if (origin === "capture" && !table) return "It needs a table.";
   if (origin === "database" && !table && !query) return "It needs a table or a query.";
