@@ -7,7 +7,7 @@ import { ListTable } from "../lists/ListTable";
 import { useDialog } from "../lists/useDialog";
 import { usePages } from "../lists/usePages";
 import { ConfirmDialog } from "../ui/ConfirmDialog";
-import { formatBytes } from "../ui/format";
+import { formatBytes, sentenceCase } from "../ui/format";
 import { PageHeader } from "../ui/PageHeader";
 import { Empty, Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
@@ -37,7 +37,8 @@ export function ExportsPage(): ReactNode {
         {() =>
           files.length === 0 ? (
             <Empty title="No exports" icon={IconFileExport}>
-              Download a dataset or a query's answer, and its file stays here for some days.
+              Download a dataset or a query's answer, or export findings, and the file stays here
+              for some days.
             </Empty>
           ) : (
             <ListTable
@@ -48,6 +49,7 @@ export function ExportsPage(): ReactNode {
               numbers={["Size"]}
               columns={{
                 File: ({ name }) => <Titled title={name} />,
+                Kind: ({ kind }) => sentenceCase(kind),
                 Size: ({ bytes }) => formatBytes(bytes),
                 Made: ({ created_at }) => <Time at={created_at} />,
                 Expires: ({ expires_at }) => <Time at={expires_at} />,

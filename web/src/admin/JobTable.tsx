@@ -7,6 +7,8 @@ import { ApiError } from "../api/error";
 import { cancelJob, isUnderWay } from "../api/jobs";
 import { useMe } from "../api/me";
 import type { Job, Outcome } from "../api/types";
+import { PlaceLink } from "../catalog/cells";
+import { Stages } from "../catalog/sources/Stages";
 import { Aside, DatasetLink, RowButton, Titled, When } from "../lists/cells";
 import { ListTable } from "../lists/ListTable";
 import { useDialog } from "../lists/useDialog";
@@ -36,6 +38,9 @@ const OPERATIONS: Partial<Record<string, string>> = {
   "derived.rebuild": "Rebuild",
   "feeds.sync": "Sync",
   "dead_letters.replay": "Replay of dead letters",
+  "sources.scan": "Scan",
+  "resources.load": "Load from a source",
+  "findings.export": "Export of findings",
   "datasets.verify": "Verification",
   "datasets.optimize": "Compaction",
   "datasets.vacuum": "Vacuum",
@@ -57,6 +62,7 @@ function describeAnswer(job: Job): string {
 }
 
 function Standing({ job }: { job: Job }): ReactNode {
+  if (job.stages?.length && !job.error) return <Stages stages={job.stages} />;
   if (job.state === "running" && job.total_bytes > 0) {
     return (
       <>
@@ -77,6 +83,12 @@ function Standing({ job }: { job: Job }): ReactNode {
       <Prose>{job.error?.message ?? describeAnswer(job)}</Prose>
     </Text>
   );
+}
+
+function Subject({ operation, dataset: name }: Pick<Job, "operation" | "dataset">): ReactNode {
+  if (!name || operation === "findings.export") return name;
+  if (operation === "sources.scan") return <PlaceLink to={{ name }} />;
+  return <DatasetLink name={name} tab="history" />;
 }
 
 /** A job that ends may have changed anything else on screen. */
@@ -142,7 +154,7 @@ export function JobTable({ jobs, ofOneDataset, ...table }: JobTableProps): React
         columns={{
           Job: ({ operation, dataset }) => (
             <Titled title={OPERATIONS[operation] ?? operation}>
-              {!ofOneDataset && dataset && <DatasetLink name={dataset} tab="history" />}
+              {!ofOneDataset && <Subject operation={operation} dataset={dataset} />}
             </Titled>
           ),
           State: ({ state }) => (

@@ -1,6 +1,7 @@
 import { IconTrash } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { fetchCataloged, type Heading } from "../api/catalog";
 import { allPages, api } from "../api/client";
 import type { Model } from "../api/models";
 import type { DatasetSummary } from "../api/types";
@@ -17,10 +18,10 @@ import { Empty, Loaded } from "../ui/states";
 import { Time } from "../ui/Time";
 import { WriteButton } from "./WriteButton";
 
-type Trashed = DatasetSummary | Model;
+type Trashed = DatasetSummary | Model | Heading;
 
 async function fetchTrash(): Promise<Trashed[]> {
-  const [datasets, models] = await Promise.all([
+  const [datasets, models, cataloged] = await Promise.all([
     allPages(
       (paging) => api.GET("/datasets", { params: { query: { trash: true, ...paging } } }),
       (page) => page.datasets,
@@ -29,14 +30,15 @@ async function fetchTrash(): Promise<Trashed[]> {
       (paging) => api.GET("/models", { params: { query: { trash: true, ...paging } } }),
       (page) => page.models,
     ),
+    fetchCataloged(true),
   ]);
-  return [...datasets, ...models].sort((a, b) => a.name.localeCompare(b.name));
+  return [...datasets, ...models, ...cataloged].sort((a, b) => a.name.localeCompare(b.name));
 }
 
 function whatEnds(item: Trashed): string {
   return "version" in item
     ? `the dataset and its ${counted(item.version, "version")}`
-    : `the ${item.kind}`;
+    : `the ${kindLabel(item.kind).toLowerCase()}`;
 }
 
 async function bringBack(name: string): Promise<void> {

@@ -76,6 +76,7 @@ export function Navigation(): ReactNode {
   return (
     <nav aria-label="Main" className={classes.navigation}>
       {link("/", "Datasets")}
+      {link("/catalog/sources", "Catalog")}
       {link("/metrics/all", "Metrics")}
       {link("/sql", "SQL")}
       {link("/ontology", "Ontology")}

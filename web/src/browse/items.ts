@@ -1,6 +1,7 @@
 // What is filed in collections: datasets, and the views and metrics beside them.
 import type { Model } from "../api/models";
 import type { DatasetSummary } from "../api/types";
+import { isCataloged } from "../ui/addresses";
 
 export interface Item extends Omit<DatasetSummary, "kind"> {
   kind: DatasetSummary["kind"] | "view" | "metric";
@@ -12,7 +13,7 @@ export const isFiled = ({ kind }: Model): boolean => kind === "view" || kind ===
 
 /** Whether it has data, and so versions, of its own. */
 export const isStored = ({ kind }: { kind: string }): boolean =>
-  !["view", "metric", "entity", "link"].includes(kind);
+  !isCataloged(kind) && !["view", "metric", "entity", "link"].includes(kind);
 
 /** For a view or a metric. */
 export function itemOf(model: Model): ModelItem {

@@ -2,6 +2,7 @@ import { Badge, Button, Stack, Text } from "@mantine/core";
 import { IconDatabaseOff, IconLock } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { Link, Navigate, useParams } from "react-router";
+import { useCataloged } from "../api/catalog";
 import { hasCode } from "../api/error";
 import { useDataset, useDatasets } from "../api/queries";
 import type { Dataset, DatasetSummary } from "../api/types";
@@ -9,7 +10,7 @@ import { Trail } from "../browse/Trail";
 import { FeedNotice } from "../feeds/FeedNotice";
 import { BuildNotice } from "../models/derived/BuildNotice";
 import { LineageButton } from "../lineage/LineageButton";
-import { collectionAddress, datasetAddress } from "../ui/addresses";
+import { addressOf, collectionAddress, datasetAddress } from "../ui/addresses";
 import { FreshnessBadge, PrivateBadge } from "../ui/badges";
 import { counted, sentenceCase } from "../ui/format";
 import { PageHeader } from "../ui/PageHeader";
@@ -102,17 +103,31 @@ function Absent({ name }: { name: string }): ReactNode {
   );
 }
 
+/** Lists of what a query read link here by the name alone, which may be a source's. */
+function OtherKind({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  return (
+    <Loaded query={useCataloged()}>
+      {(headings) => {
+        const heading = headings.find((each) => each.name === name);
+        return heading ? <Navigate to={addressOf(heading)} replace /> : children;
+      }}
+    </Loaded>
+  );
+}
+
 export function DatasetPage(): ReactNode {
   const { name = "", tab = "" } = useParams();
   const dataset = useDataset(name);
   if (hasCode(dataset.error, "not_found")) return <Absent name={name} />;
   if (dataset.isLoadingError) {
-    return (
+    const failure = (
       <>
         <PageHeader title={name} />
         <ErrorState error={dataset.error} onRetry={dataset.refetch} />
       </>
     );
+    if (!hasCode(dataset.error, "wrong_kind")) return failure;
+    return <OtherKind name={name}>{failure}</OtherKind>;
   }
   return (
     <Loaded query={dataset}>{(found) => <Existing key={name} dataset={found} path={tab} />}</Loaded>

@@ -1,8 +1,9 @@
-import { Alert, Tabs } from "@mantine/core";
+import { Alert } from "@mantine/core";
 import { type ReactNode, Suspense } from "react";
-import { Link, Navigate } from "react-router";
+import { Navigate } from "react-router";
 import type { Item } from "../browse/items";
 import { datasetAddress } from "../ui/addresses";
+import { LinkTabs } from "../ui/LinkTabs";
 import { Loading } from "../ui/states";
 import { PendingLoad } from "./PendingLoad";
 import type { Tab } from "./tabs";
@@ -21,29 +22,20 @@ export function DatasetTabs<Subject extends Item>(props: DatasetTabsProps<Subjec
   if (!open) return <Navigate to={datasetAddress(dataset)} replace />;
   const shown = tabs.filter((tab) => tab === open || dataset.permissions.includes(tab.needs));
   return (
-    <Tabs value={path} activateTabWithKeyboard={false}>
-      <Tabs.List mb="md" aria-label={dataset.name}>
-        {shown.map((tab) => (
-          <Tabs.Tab
-            key={tab.path}
-            value={tab.path}
-            px={10}
-            renderRoot={(root) => <Link {...root} to={datasetAddress(dataset, tab.path)} />}
-          >
-            {tab.label}
-          </Tabs.Tab>
-        ))}
-      </Tabs.List>
-      <Tabs.Panel value={path}>
-        {dataset.status === "pending" && (
-          <Alert color="yellow" mb="md" py="xs" role="status">
-            <PendingLoad dataset={dataset} />
-          </Alert>
-        )}
-        <Suspense key={path} fallback={<Loading />}>
-          <open.Content dataset={dataset} />
-        </Suspense>
-      </Tabs.Panel>
-    </Tabs>
+    <LinkTabs
+      label={dataset.name}
+      tabs={shown}
+      path={path}
+      addressOf={(tab) => datasetAddress(dataset, tab)}
+    >
+      {dataset.status === "pending" && (
+        <Alert color="yellow" mb="md" py="xs" role="status">
+          <PendingLoad dataset={dataset} />
+        </Alert>
+      )}
+      <Suspense key={path} fallback={<Loading />}>
+        <open.Content dataset={dataset} />
+      </Suspense>
+    </LinkTabs>
   );
 }

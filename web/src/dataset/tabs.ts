@@ -35,6 +35,12 @@ export const TABS: Tab[] = [
     Content: onDemand(async () => (await import("./data/DataTab")).DataTab),
   },
   {
+    path: "tags",
+    label: "Tags",
+    needs: "read",
+    Content: onDemand(async () => (await import("./tags/TagsTab")).TagsTab),
+  },
+  {
     path: "history",
     label: "Version history",
     needs: "read",

@@ -37,12 +37,15 @@ interface GraphProps {
   boxes: Box[];
   /** Each must join two of the boxes. */
   arrows: Arrow[];
+  /** By default it fills the window. */
+  height?: number;
   /** With it, an arrow can be drawn from one box to another. */
   onDraw?: (from: string, to: string) => void;
 }
 
 /** Boxes and arrows, laid out automatically, which can be panned and zoomed. */
-export function Graph({ label, direction, boxes, arrows, onDraw }: GraphProps): ReactNode {
+export function Graph(props: GraphProps): ReactNode {
+  const { label, direction, boxes, arrows, height, onDraw } = props;
   // It is laid out and fitted again only when its shape changes, and not for a new selection.
   const shape = JSON.stringify({
     direction,
@@ -68,7 +71,7 @@ export function Graph({ label, direction, boxes, arrows, onDraw }: GraphProps): 
     data: { arrow, route: routes[index]! },
   }));
   return (
-    <section aria-label={label} className={classes.canvas}>
+    <section aria-label={label} className={classes.canvas} style={{ height }}>
       <ReactFlow
         key={shape}
         nodes={nodes}

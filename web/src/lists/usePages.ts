@@ -4,7 +4,7 @@ import { answer } from "../api/client";
 const PAGE_ITEMS = 50;
 const POLL_MS = 1_500;
 
-interface Pages<Page> {
+export interface Pages<Page> {
   /** Its data is the pages so far, in order. */
   query: UseInfiniteQueryResult<Page[]>;
   /** For a ListTable. */

@@ -4,7 +4,7 @@ import { KindIcon, kindLabel } from "../ui/kinds";
 import type { Hit } from "./useSearch";
 
 interface HitSummaryProps {
-  hit: Hit;
+  hit: Pick<Hit, "name" | "kind" | "columns"> & Partial<Hit>;
   /** Takes the place of its name. */
   title?: ReactNode;
   children?: ReactNode;

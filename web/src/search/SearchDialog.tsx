@@ -2,7 +2,8 @@ import { Combobox, Loader, Stack, Text, TextInput, useCombobox } from "@mantine/
 import { IconSearch } from "@tabler/icons-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { useNavigate } from "react-router";
-import { addressOf } from "../ui/addresses";
+import { textOf } from "../api/catalog";
+import { addressOf, catalogAddress } from "../ui/addresses";
 import { Dialog } from "../ui/Dialog";
 import { counted } from "../ui/format";
 import { ErrorState } from "../ui/states";
@@ -19,6 +20,8 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { query, isCurrent } = useSearch(text, { limit: HITS_SHOWN });
   const hasWords = text.trim() !== "";
   const found = hasWords ? query.data : undefined;
+  const matches = found ? found.matches + (found.resources?.length ?? 0) : 0;
+  const resources = found?.resources?.slice(0, Math.max(HITS_SHOWN - found.hits.length, 0));
   const everything = `/search?${new URLSearchParams({ q: text })}`;
 
   const combobox = useCombobox({ opened: true });
@@ -61,16 +64,21 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
                 <HitSummary hit={hit} />
               </Combobox.Option>
             ))}
-            {found && found.matches > 0 && (
+            {resources?.map((resource) => (
+              <Combobox.Option key={textOf(resource)} value={catalogAddress(resource)}>
+                <HitSummary hit={{ name: textOf(resource), kind: resource.kind, columns: [] }} />
+              </Combobox.Option>
+            ))}
+            {matches > 0 && (
               <Combobox.Option value={everything}>See all results, with filters</Combobox.Option>
             )}
           </Combobox.Options>
           <Text size="xs" c="dimmed" role="status">
             {!found && "The start of a word will do, and a typo is forgiven."}
-            {found?.matches === 0 && "Nothing that you can see matches."}
+            {found && matches === 0 && "Nothing that you can see matches."}
             {found &&
-              found.matches > 0 &&
-              `${found.more ? "Over " : ""}${counted(found.matches, "result")}. Choose with the arrow keys, and open with Enter.`}
+              matches > 0 &&
+              `${found.more ? "Over " : ""}${counted(matches, "result")}. Choose with the arrow keys, and open with Enter.`}
           </Text>
         </Stack>
       </Combobox>

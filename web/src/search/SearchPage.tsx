@@ -2,6 +2,9 @@ import { Anchor, Button, Group, NavLink, Stack, Text, TextInput, Title } from "@
 import { IconSearch, IconSearchOff } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { Link, useSearchParams } from "react-router";
+import { ResourceTable } from "../catalog/resources/ResourceTable";
+import { ExportFindings } from "../lists/ExportFindings";
+import { Section } from "../lists/Section";
 import { addressOf } from "../ui/addresses";
 import { Tags } from "../ui/badges";
 import { counted, formatCount, sentenceCase } from "../ui/format";
@@ -88,6 +91,24 @@ function Hits({ found }: { found: Found }): ReactNode {
   );
 }
 
+function Resources({ found, text }: { found: Found; text: string }): ReactNode {
+  if (!found.resources) return null;
+  const all = (
+    <Anchor
+      component={Link}
+      to={`/catalog/resources?${new URLSearchParams({ q: text })}`}
+      size="sm"
+    >
+      Find all, with filters
+    </Anchor>
+  );
+  return (
+    <Section title="In the catalog" action={all}>
+      <ResourceTable label="Resources" resources={found.resources} />
+    </Section>
+  );
+}
+
 export function SearchPage(): ReactNode {
   const [search, setSearch] = useSearchParams();
   const [text, setText] = useTypedParameter("q");
@@ -96,7 +117,13 @@ export function SearchPage(): ReactNode {
   const isNarrowed = FACETS.some((name) => search.has(name));
   return (
     <>
-      <PageHeader title="Search" />
+      <PageHeader title="Search">
+        <ExportFindings
+          listing="search.run"
+          request={{ words: text.split(/\s+/).filter(Boolean), kind, tag, collection }}
+          found={(text.trim() && query.data?.hits) || []}
+        />
+      </PageHeader>
       <Group maw={960} mb="md" gap="xs">
         <TextInput
           type="search"
@@ -115,13 +142,13 @@ export function SearchPage(): ReactNode {
       </Group>
       {text.trim() === "" ? (
         <Empty icon={IconSearch} title="Find anything that you may see">
-          Datasets, views, metrics, entities and links. The start of a word will do, and a typo is
-          forgiven.
+          Datasets, views, metrics, entities, links and all that is in the catalog. The start of a
+          word will do, and a typo is forgiven.
         </Empty>
       ) : (
         <Loaded query={query}>
           {(found) =>
-            found.matches === 0 ? (
+            found.matches === 0 && !found.resources ? (
               <Empty icon={IconSearchOff} title="Nothing that you can see matches">
                 {isNarrowed ? "Clear the filters, or try other words." : "Try fewer words."}
               </Empty>
@@ -132,7 +159,10 @@ export function SearchPage(): ReactNode {
                     <Facet key={name} name={name} found={found} />
                   ))}
                 </Stack>
-                <Hits found={found} />
+                <Stack gap="xl" miw={0}>
+                  {found.matches > 0 && <Hits found={found} />}
+                  <Resources found={found} text={text} />
+                </Stack>
               </div>
             )
           }

@@ -1,5 +1,6 @@
 import { Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { useCataloged } from "../api/catalog";
 import { counted } from "../ui/format";
 import type { QueryAnswer } from "./runQuery";
 
@@ -27,12 +28,17 @@ function describeFollowed({ dataset, path, to, unmatched }: Followed): string {
 /** What an answer rests on: the versions read, what is stale, and rows that had no match. */
 export function Sources({ answer }: { answer: QueryAnswer }): ReactNode {
   const read = Object.entries(answer.datasets);
+  const inPlace = new Set(useCataloged().data?.map(({ name }) => name));
+  // What stays in place has no versions that could be read again.
+  const described = read.map((one) =>
+    inPlace.has(one[0]) ? `${one[0]} (in place)` : describeRead(one),
+  );
   const stale = read.filter(([, reading]) => reading.behind || reading.failure);
   return (
     <Stack gap={2} flex="1 1 240px" style={{ overflowWrap: "anywhere" }}>
       {read.length > 0 && (
         <Text size="sm" c="dimmed">
-          From {read.map(describeRead).join(", ")}
+          From {described.join(", ")}
         </Text>
       )}
       {stale.map(([name, { behind, failure }]) => (

@@ -15,6 +15,7 @@ import { PageHeader } from "../ui/PageHeader";
 import { Empty, Loaded, Loading } from "../ui/states";
 import { Answer } from "./Answer";
 import { EditReview, type Rehearsal, rehearse } from "./EditReview";
+import { quoteName } from "./quote";
 import { type QueryAnswer, runQuery } from "./runQuery";
 import { SqlPad } from "./SqlPad";
 import { isEdit } from "./statement";
@@ -91,8 +92,17 @@ function StoredCode({ name }: { name: string }): ReactNode {
   );
 }
 
+/** Starts from a query of one table, and leaves the draft as it is. */
+function FromTable({ name }: { name: string }): ReactNode {
+  const [sql, setSql] = useState(`SELECT *\nFROM ${quoteName(name)}\nLIMIT 100`);
+  return <Workbench sql={sql} onChange={setSql} />;
+}
+
 export function SqlPage(): ReactNode {
-  const code = useSearchParams()[0].get("code");
+  const [search] = useSearchParams();
+  const code = search.get("code");
+  const from = search.get("from");
+  const unsaved = from ? <FromTable key={from} name={from} /> : <Draft />;
   const origin = code && (
     <>
       A copy of{" "}
@@ -110,7 +120,7 @@ export function SqlPage(): ReactNode {
   return (
     <>
       <PageHeader title="SQL editor" description={origin ?? "Query, join and edit datasets."} />
-      {code ? <StoredCode key={code} name={code} /> : <Draft />}
+      {code ? <StoredCode key={code} name={code} /> : unsaved}
     </>
   );
 }

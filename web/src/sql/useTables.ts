@@ -1,5 +1,6 @@
 import { useQueries } from "@tanstack/react-query";
 import { useCallback } from "react";
+import { useCataloged } from "../api/catalog";
 import { useModels } from "../api/models";
 import { fetchDataset, useDatasets } from "../api/queries";
 import type { Dataset } from "../api/types";
@@ -20,6 +21,7 @@ interface Tables {
 export function useTables(sql: string): Tables {
   const datasets = useDatasets().data;
   const models = useModels().data;
+  const cataloged = useCataloged().data;
   const known = new Set(datasets?.filter(({ id }) => id).map(({ name }) => name));
   const words = new Set(sql.toLowerCase().match(/\w+/g));
   const named = [...words].filter((word) => known.has(word)).slice(0, MOST_DESCRIBED);
@@ -31,14 +33,16 @@ export function useTables(sql: string): Tables {
     combine: useCallback(
       (details: { data?: Dataset }[]) =>
         Object.fromEntries(
-          [...(datasets ?? []).filter((one) => one.id && holdsRows(one)), ...(models ?? [])].map(
-            ({ name }) => [
-              name,
-              columnNames(details.find(({ data }) => data?.name === name)?.data),
-            ],
-          ),
+          [
+            ...(datasets ?? []).filter((one) => one.id && holdsRows(one)),
+            ...(models ?? []),
+            ...(cataloged ?? []).filter(({ kind }) => kind === "linked" || kind === "data_object"),
+          ].map(({ name }) => [
+            name,
+            columnNames(details.find(({ data }) => data?.name === name)?.data),
+          ]),
         ),
-      [datasets, models],
+      [datasets, models, cataloged],
     ),
   });
   return { tables, named };

@@ -3,8 +3,19 @@ interface Named {
   kind: string;
 }
 
+/** Whether it names data that stays where it is. */
+export const isCataloged = (kind: string): boolean =>
+  ["source", "virtual_folder", "linked", "data_object"].includes(kind);
+
+/** A tab of the page of something cataloged, or of the resource at `path` in it. */
+export function catalogAddress(place: { name: string; path?: string }, tab = "overview"): string {
+  const { name, path } = place;
+  return `/catalog/${name}/${tab}${path ? `?${new URLSearchParams({ path })}` : ""}`;
+}
+
 /** A tab of the page of any kind but a metric. A code asset's first stands for overview and data. */
 export function datasetAddress({ name, kind }: Named, tab = "overview"): string {
+  if (isCataloged(kind)) return catalogAddress({ name }, tab);
   if (kind === "view") return tab === "overview" ? `/views/${name}` : `/views/${name}/${tab}`;
   if (kind === "entity" || kind === "link") {
     return tab === "overview" ? `/ontology?${kind}=${name}` : `/ontology/${name}/${tab}`;

@@ -1,5 +1,6 @@
 // Passing messages in the corner of the screen.
 import { notifications } from "@mantine/notifications";
+import type { ReactNode } from "react";
 import { refusalOf } from "../api/error";
 import { Prose } from "./states";
 
@@ -7,6 +8,16 @@ const closeButtonProps = { "aria-label": "Dismiss" };
 
 export function notifyDone(message: string): void {
   notifications.show({ message, role: "status", closeButtonProps });
+}
+
+/** For news that may come while the user looks elsewhere. It stays until it is dismissed. */
+export function notifyLasting(message: (dismiss: () => void) => ReactNode): void {
+  const id: string = notifications.show({
+    message: message(() => notifications.hide(id)),
+    role: "status",
+    autoClose: false,
+    closeButtonProps,
+  });
 }
 
 /** For a failure that has no dialog or form to be shown in. */

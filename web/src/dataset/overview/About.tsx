@@ -6,12 +6,13 @@ import type { Body } from "../../api/types";
 import { useWrite } from "../../api/useWrite";
 import type { Item } from "../../browse/items";
 import { Tags } from "../../ui/badges";
+import { kindLabel } from "../../ui/kinds";
 import { ErrorState } from "../../ui/states";
 import { Suggest } from "../../ui/Suggest";
 import { holdsRows } from "../kinds";
 import { Fact, Facts, Panel } from "./Panel";
 
-const KINDS = {
+const KINDS: Record<string, string> = {
   delta: "Table (delta)",
   kafka: "Kafka topic (kafka)",
   rest: "REST API (rest)",
@@ -22,13 +23,23 @@ const KINDS = {
   metric: "Metric",
 };
 
+type Described = Pick<Item, "name" | "alias" | "description" | "tags" | "permissions"> & {
+  kind: string;
+};
+
 const NONE = (
   <Text span inherit c="dimmed">
     None
   </Text>
 );
 
-function MetadataForm({ dataset, onClose }: { dataset: Item; onClose: () => void }): ReactNode {
+function MetadataForm({
+  dataset,
+  onClose,
+}: {
+  dataset: Described;
+  onClose: () => void;
+}): ReactNode {
   // Only what was touched is sent, so that another person's change to the rest survives.
   const [changes, setChanges] = useState<Body<"metadata.update">>({});
   const params = { path: { name: dataset.name } };
@@ -93,7 +104,7 @@ function MetadataForm({ dataset, onClose }: { dataset: Item; onClose: () => void
 }
 
 /** What people have said about the dataset, with an edit mode for those who may describe it. */
-export function About({ dataset }: { dataset: Item }): ReactNode {
+export function About({ dataset }: { dataset: Described }): ReactNode {
   // Once the form has been open, its closing gives the focus back to the button.
   const [isEditing, setEditing] = useState<boolean>();
   if (isEditing) {
@@ -120,7 +131,7 @@ export function About({ dataset }: { dataset: Item }): ReactNode {
     <Panel title="About" action={edit}>
       <Facts>
         <Fact label="Name">{name}</Fact>
-        <Fact label="Kind">{KINDS[kind]}</Fact>
+        <Fact label="Kind">{KINDS[kind] ?? kindLabel(kind)}</Fact>
         <Fact label="Alias">{alias || NONE}</Fact>
         <Fact label="Description">{description || NONE}</Fact>
         <Fact label="Tags">{tags.length > 0 ? <Tags tags={tags} /> : NONE}</Fact>

@@ -3,13 +3,14 @@ import { IconFiles, IconLock, IconPlus, IconShieldLock } from "@tabler/icons-rea
 import type { ReactNode } from "react";
 import { api } from "../../api/client";
 import type { Dataset } from "../../api/types";
+import { TagMasks } from "../../catalog/tags/TagMasks";
 import { RowButton } from "../../lists/cells";
 import { ListTable } from "../../lists/ListTable";
 import { Section } from "../../lists/Section";
 import { useDialog } from "../../lists/useDialog";
 import { HolderLabel, holderOf, keyOfHolder, nameOfHolder } from "../../sharing/holders";
 import { TREATMENTS, treatedColumns } from "../../sharing/PolicyFields";
-import { type Policy, usePolicies } from "../../sharing/usePolicies";
+import { type Policy, usePolicies, usePolicyColumns } from "../../sharing/usePolicies";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { counted } from "../../ui/format";
 import { Empty, Loaded } from "../../ui/states";
@@ -33,8 +34,7 @@ function ColumnRules({ policy }: { policy: Policy }): ReactNode {
   return lines.map((line) => <div key={line}>{line}</div>);
 }
 
-function Policies({ dataset, columns }: { dataset: Dataset; columns: string[] }): ReactNode {
-  const { name } = dataset;
+function Policies({ name, columns }: { name: string; columns: string[] }): ReactNode {
   const path = { name };
   const { dialog, show, close } = useDialog();
   const query = usePolicies(name);
@@ -105,7 +105,7 @@ function Policies({ dataset, columns }: { dataset: Dataset; columns: string[] })
   return (
     <Section
       title="Policies"
-      description="A policy holds in every query, version and export, and makes the dataset read-only for those under it. Where several apply, all do."
+      description="A policy holds in every query, version and export, and those under it can only read. Where several apply, all do."
       action={
         <Button size="xs" leftSection={<IconPlus size={15} aria-hidden />} onClick={() => edit()}>
           Add policy
@@ -118,13 +118,25 @@ function Policies({ dataset, columns }: { dataset: Dataset; columns: string[] })
             table(policies)
           ) : (
             <Empty title="No policies" icon={IconShieldLock}>
-              Everyone who can read this dataset sees all of its rows and columns.
+              Everyone who can read {name} sees all of its rows and columns.
             </Empty>
           )
         }
       </Loaded>
       {dialog}
     </Section>
+  );
+}
+
+/** For a source, a virtual folder or a linked dataset, whose policies hold for all that is in it. */
+export function InPlacePolicies({ name }: { name: string }): ReactNode {
+  return (
+    <Stack gap="xl">
+      <Loaded query={usePolicyColumns(name)}>
+        {(columns) => <Policies name={name} columns={columns} />}
+      </Loaded>
+      <TagMasks />
+    </Stack>
   );
 }
 
@@ -152,7 +164,8 @@ export function PolicyTab({ dataset }: { dataset: Dataset }): ReactNode {
   }
   return (
     <Stack gap="xl">
-      <Policies dataset={dataset} columns={dataset.structure.columns.map(({ name }) => name)} />
+      <Policies name={dataset.name} columns={dataset.structure.columns.map(({ name }) => name)} />
+      <TagMasks />
       <UserPreview name={dataset.name} />
     </Stack>
   );

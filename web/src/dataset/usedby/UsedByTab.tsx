@@ -23,6 +23,7 @@ const SECTIONS = [
   { kind: "metric", title: "Metrics" },
   { kind: "entity", title: "Entities" },
   { kind: "link", title: "Links" },
+  { kind: "data_object", title: "Data objects" },
 ];
 
 function OfKind(props: (typeof SECTIONS)[number] & { dependents: Dependent[] }): ReactNode {

@@ -56,7 +56,14 @@ function LoadFields(props: {
   );
 }
 
-export function SaveResultDialog({ statement, answer: shown, onClose }: KeepingProps): ReactNode {
+interface SaveResultProps extends Omit<KeepingProps, "answer"> {
+  answer: { columns: { name: string }[] };
+  /** What is cataloged, if the statement only reads that. */
+  from?: string;
+}
+
+export function SaveResultDialog(props: SaveResultProps): ReactNode {
+  const { statement, answer: shown, from, onClose } = props;
   const navigate = useNavigate();
   const [target, setTarget] = useState("new");
   const naming = useDatasetName();
@@ -87,7 +94,7 @@ export function SaveResultDialog({ statement, answer: shown, onClose }: KeepingP
 
   return (
     <FormDialog
-      title="Save the answer"
+      title={from ? `Load ${from}` : "Save the answer"}
       action={isNew ? "Save dataset" : "Load"}
       disabled={isNew ? !naming.isUsable : !existing}
       onSubmit={save}
@@ -131,7 +138,9 @@ export function SaveResultDialog({ statement, answer: shown, onClose }: KeepingP
         </>
       )}
       <Text size="sm" c="dimmed">
-        The query runs again, and every row of its answer is saved.
+        {from
+          ? "Every record is read from the source now, and lands whole or not at all."
+          : "The query runs again, and every row of its answer is saved."}
       </Text>
     </FormDialog>
   );
