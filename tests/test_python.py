@@ -2,6 +2,7 @@
 
 import dataclasses
 import datetime as dt
+import enum
 import itertools
 import pickle
 from collections.abc import Iterator
@@ -336,3 +337,15 @@ def test_the_package_spells_routes_commands_and_fields_as_the_server_does(server
     ):
         names = {field.name for field in dataclasses.fields(answer)}
         assert names <= set(schemas[schema]["properties"])
+
+
+def test_parameters_of_enums_numpy_and_pandas_are_exact_or_refused(workspace) -> None:
+    status = enum.Enum("Status", {"OPEN": "open"}, type=str)
+    moment = pd.Timestamp("2024-01-02T03:04:05.000006")
+    given = [status.OPEN, memoryview(b"ab"), pd.NaT, pd.Series([moment]).dt.as_unit("ns").values]
+    cursor = dbapi.connect(workspace).cursor().execute("SELECT ?, ?, ?, ?", given)
+    assert cursor.fetchall() == [("open", b"ab", None, [moment.tz_localize("UTC")])]
+    finer = moment + pd.Timedelta(1, "ns")
+    for value in (finer, finer.to_datetime64(), pd.Timedelta(1, "ns").to_timedelta64()):
+        with pytest.raises(client.UsageError):
+            workspace.query("SELECT ?", [value])

@@ -1,6 +1,7 @@
 // A topic of JSON messages.
 #include <fmt/format.h>
 
+#include <future>
 #include "base/text.h"
 #include "connectors/kafka.h"
 #include "sync/json_path.h"
@@ -44,18 +45,14 @@ class KafkaStream : public Stream {
   void Gather(size_t most) override {
     reader_.Poll(std::min(most, kPolledAtOnce), std::chrono::milliseconds(50),
                  [&](const Message& message) {
-                   if (!dataset_) Begin();
-                   places_.emplace_back(message.partition, message.offset);
-                   if (!picker_->IsIdle()) messages_.Add(message.value.value_or(""));
-                   if (!message.value) return AddTombstone(message.key.value_or(""));
-                   picker_->IsIdle() ? records_.Add(*message.value)
-                                     : records_.Add(picker_->ApplyToText(*message.value));
+                   if (!dataset_) Look();
+                   Add(message);
                  });
   }
 
-  const Records& batch() const override { return records_; }
+  const Records& batch() const override { return gathering_.records; }
   bool MayLand() const override { return true; }
-  bool HasNews() const override { return records_.size() > 0; }
+  bool HasNews() const override { return batch().size() > 0; }
 
   void Land() override {
     Json offsets = Json::Object();
@@ -63,27 +60,52 @@ class KafkaStream : public Stream {
       offsets.Set(std::to_string(partition), offset);
     Json to = at_;
     to.Set(run_.spec.topic, Json::Object({{"id", reader_.id()}, {"offsets", offsets}}));
-    run_.Land(records_,
-              {.name = run_.spec.topic,
-               .load = run_.Request(*dataset_, datasets::Mode::kAppend),
-               .place_of =
-                   [&](size_t i) {
-                     return fmt::format("partition {}, offset {}", places_[i].first,
-                                        places_[i].second);
-                   },
-               .originals = picker_->IsIdle() ? nullptr : &messages_},
-              at_, to);
+    Look();
+    std::swap(gathering_, landing_);
+    const Landing landing{.name = run_.spec.topic,
+                          .load = run_.Request(*dataset_, datasets::Mode::kAppend),
+                          .place_of =
+                              [&](size_t i) {
+                                return fmt::format("partition {}, offset {}",
+                                                   landing_.places[i].first,
+                                                   landing_.places[i].second);
+                              },
+                          .originals = picker_->IsIdle() ? nullptr : &landing_.messages};
+    std::future<void> ahead = std::async(std::launch::async, [this, most = landing_.records.size(),
+                                                              bytes = landing_.records.bytes()] {
+      while (Behind() > 0 && batch().size() < most && batch().bytes() < bytes) {
+        const size_t before = batch().size();
+        Gather(most - before);
+        if (batch().size() == before) return;
+      }
+    });
+    run_.Land(landing_.records, landing, at_, to);
+    ahead.get();
     at_ = to;
-    records_ = {};
-    messages_ = {};
-    places_.clear();
+    landing_.records.Clear();
+    landing_.messages.Clear();
+    landing_.places.clear();
     dataset_.reset();
   }
 
  private:
-  void Begin() {
+  struct Gathered {
+    Records records;
+    Records messages;  // As they came, if the records are picked from them.
+    std::vector<std::pair<int32_t, int64_t>> places;
+  };
+
+  void Look() {
     dataset_ = run_.Open();
     picker_.emplace(run_.spec.paths, KnownColumns(*dataset_));
+  }
+
+  void Add(const Message& message) {
+    gathering_.places.emplace_back(message.partition, message.offset);
+    if (!picker_->IsIdle()) gathering_.messages.Add(message.value.value_or(""));
+    if (!message.value) return AddTombstone(message.key.value_or(""));
+    picker_->IsIdle() ? gathering_.records.Add(*message.value)
+                      : gathering_.records.Add(picker_->ApplyToText(*message.value));
   }
 
   // The message's key is an object that has the key's columns, or the value of its one column.
@@ -96,14 +118,15 @@ class KafkaStream : public Stream {
       for (const std::string& name : key) {
         if (!picker_->IsIdle() && record[name].is_null()) record.Set(name, (*parsed)[name]);
       }
-      records_.Add(record.Dump(), true);
+      gathering_.records.Add(record.Dump(), true);
     } else if (key.size() == 1 && IsUtf8(text)) {
-      records_.Add(Json::Object({{HeaderOf(key.front()),
-                                  parsed && !parsed->text().empty() ? *parsed : Json(text)}})
-                       .Dump(),
-                   true);
+      gathering_.records.Add(
+          Json::Object(
+              {{HeaderOf(key.front()), parsed && !parsed->text().empty() ? *parsed : Json(text)}})
+              .Dump(),
+          true);
     } else {
-      records_.Add(text, true);
+      gathering_.records.Add(text, true);
     }
   }
 
@@ -120,9 +143,8 @@ class KafkaStream : public Stream {
   connectors::TopicReader reader_;
   std::optional<datasets::Dataset> dataset_;  // As it was when the batch began.
   std::optional<Picker> picker_;
-  Records records_;
-  Records messages_;  // As they came, if the records are picked from them.
-  std::vector<std::pair<int32_t, int64_t>> places_;
+  Gathered gathering_;
+  Gathered landing_;  // While it lands, the next is gathered on another thread.
 };
 
 }  // namespace

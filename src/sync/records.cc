@@ -21,7 +21,7 @@ size_t Records::Add(std::string_view text, bool removes) {
 }
 
 void Records::Replace(size_t index, std::string_view text) {
-  text = Trim(text);
+  if (!text.starts_with('{')) text = Trim(text);
   if (text.empty()) text = "\"\"";
   if (held_.size() >= kHeldBytes) {
     if (!file_)
@@ -45,9 +45,10 @@ bool Records::HasAnyLeft() const { return !std::ranges::all_of(entries_, &Entry:
 
 formats::Input Records::AsInput(std::string name, size_t end) const {
   end = std::min(end, size());
-  return formats::GivenRecords(std::move(name), [this, end] {
+  formats::Input input = formats::GivenRecords(std::move(name), [this, end] {
     return [this, end, next = size_t{0}] mutable -> std::optional<formats::RecordTexts> {
       formats::RecordTexts block;
+      block.text.reserve(std::min<uint64_t>(bytes(), kBlockBytes) + 4 * limits::kKiB);
       // Records that lie side by side are fetched together.
       uint64_t start = 0;
       size_t run = 0;
@@ -67,6 +68,16 @@ formats::Input Records::AsInput(std::string name, size_t end) const {
       return block;
     };
   });
+  input.size = bytes();
+  return input;
+}
+
+void Records::Clear() {
+  entries_.clear();
+  held_.clear();
+  spilled_ = 0;
+  file_.reset();
+  has_removals_ = false;
 }
 
 void Records::AppendBytes(uint64_t start, size_t size, std::string& out) const {

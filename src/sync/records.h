@@ -19,6 +19,9 @@ class Records {
   // One that `removes` holds only a key. Gives its index; its line in a load is one more.
   size_t Add(std::string_view text, bool removes = false);
 
+  // Keeps its memory for the next batch.
+  void Clear();
+
   void Replace(size_t index, std::string_view text);
   void Skip(size_t index) { entries_[index].is_skipped = true; }
 

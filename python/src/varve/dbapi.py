@@ -109,6 +109,22 @@ class Connection:
         return self._workspace
 
 
+class _Rows:
+    """Unlike a chain or a generator, it does not pass for finished once its stream has raised."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+        self._batch: Iterator[Row] = iter(())
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Row:
+        while (row := next(self._batch, None)) is None:
+            self._batch = iter(tuples_of(next(self._stream)))
+        return row
+
+
 class Cursor:
     """It streams, so `fetchmany` holds one batch of rows at a time."""
 
@@ -128,7 +144,7 @@ class Cursor:
             return self
         self._stream = stream = opened.stream(sql, parameters)
         self.description = [(f.name, f.type, None, None, None, None, None) for f in stream.schema]
-        self._rows = itertools.chain.from_iterable(map(tuples_of, stream))
+        self._rows = _Rows(stream)
         return self
 
     def executemany(self, sql: str, parameters: Sequence[Parameters]) -> None:

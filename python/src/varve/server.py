@@ -34,7 +34,7 @@ class Server:
     def load(self, inputs: Inputs, fields: Fields, report: Report) -> Answer:
         job, uploads = self._queue(inputs, fields, report)
         try:
-            answer = answer_of(follow(self, job["id"], report, ENDED | {"waiting"}))
+            answer = answer_of(follow(self, job["id"], report, ENDED | {"waiting"}, is_seen=True))
         except KeyboardInterrupt:
             with suppress(Error):
                 self.call("jobs.cancel", {"id": job["id"]})
@@ -101,14 +101,22 @@ class Server:
 
 
 def follow(
-    door: Door, id: str, report: Report, until: set[str], seconds: float = math.inf
+    door: Door,
+    id: str,
+    report: Report,
+    until: set[str],
+    seconds: float = math.inf,
+    is_seen: bool = False,
 ) -> Answer:
-    """The job, once it is in one of the states `until`."""
+    """The job, once it is in one of the states `until`. If it `is_seen` to exist, no refusal
+    of a question about it says that it has failed."""
     deadline = time.monotonic() + seconds
     while True:
         try:
             job = door.call("jobs.show", {"id": id, "wait": 1})
-        except Failure as failure:
+        except Error as failure:
+            if not is_seen and not isinstance(failure, Failure):
+                raise
             hint = f"The job may still finish. Follow it with wait({id!r})."
             raise OutcomeUnknown("outcome_unknown", failure.message, hint, id=id) from failure
         if job["total_bytes"]:

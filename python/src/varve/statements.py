@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
+from enum import Enum
 from typing import Any
 
 from varve.errors import Refusal, usage
@@ -75,10 +76,25 @@ def with_parameters(sql: str, parameters: Parameters | None) -> dict[str, Any]:
     return {"sql": "".join(pieces) + sql[at:], "param": texts}
 
 
+def _plain(value: Any) -> Any:
+    """Python's own kind of value, for an enum's, NumPy's or pandas'."""
+    if isinstance(value, Enum):
+        return _plain(value.value)
+    if type(value).__name__ in ("NaTType", "NAType"):
+        return None
+    unit = str(getattr(value, "dtype", ""))
+    if unit.startswith(("datetime64", "timedelta64")) and value.ndim > 0:
+        return list(value)
+    if unit.endswith("64[ns]"):  # NumPy would give it as a number.
+        coarse = value.astype(unit.replace("[ns]", "[us]"))
+        return coarse.tolist() if coarse == value or value != value else value
+    has_list = hasattr(value, "tolist") and not isinstance(value, memoryview)
+    return value.tolist() if has_list else value
+
+
 def _expression(value: Any, texts: list[str]) -> str:
     """SQL that stands for `value`, whose text is added to `texts`."""
-    if hasattr(value, "tolist"):  # NumPy's scalars and arrays, and a pandas Series.
-        value = value.tolist()
+    value = _plain(value)
     if value is None:
         return "(NULL)"
     if isinstance(value, list | tuple | set | frozenset):
@@ -96,7 +112,7 @@ def _typed(value: object) -> tuple[str, str]:
             return value, "{}"
         case bool():
             return str(value), "{}::BOOL"
-        case numbers.Integral():
+        case numbers.Integral() if not hasattr(value, "dtype"):
             return str(int(value)), "{}::INT8" if abs(int(value)) < 2**63 else "{}::HUGEINT"
         case float():
             return repr(value), "{}::DOUBLE"
@@ -104,6 +120,8 @@ def _typed(value: object) -> tuple[str, str]:
             whole, _, fraction = f"{value.copy_abs():f}".partition(".")
             digits = max(len(whole.lstrip("0")) + len(fraction), 1)
             return f"{value:f}", f"{{}}::DECIMAL({digits},{len(fraction)})"
+        case datetime() if getattr(value, "nanosecond", 0):
+            pass
         case datetime():
             instant = value if value.utcoffset() is None else value.astimezone(UTC)
             return instant.isoformat(), "{}::TIMESTAMPTZ"
@@ -115,5 +133,5 @@ def _typed(value: object) -> tuple[str, str]:
             return value.hex(), "unhex({})"
     raise usage(
         f"A parameter cannot be {value!r:.60}.",
-        "Give text, a number, a date, a time, bytes, None or a list of those.",
+        "Give text, a number, a date, a time to the microsecond, bytes, None or a list of those.",
     )

@@ -100,6 +100,10 @@ class Wire:
                     raise _unknown(setback.error, fields) from setback.__cause__
                 else:
                     raise setback.error from setback.__cause__
+            except Error as error:
+                if may_have_landed and "idempotency_key" in fields:
+                    raise _unknown(error, fields) from error
+                raise
 
     def _attempt(
         self,

@@ -153,14 +153,9 @@ class RecordParser {
     return place->second;
   }
 
-  void Store(Node& node, Cell cell) {
+  [[gnu::always_inline]] void Store(Node& node, const Cell& cell) {
     if (!node.field) node.field = FieldFor(node.path);
-    if (cell.size > limits::kCellBytes) {
-      throw Refusal("cell_too_large",
-                    fmt::format("The field {} on line {} of {} is over {} MiB.", Shorten(node.path),
-                                block_.lines[row_], file_, limits::kCellBytes / limits::kMiB),
-                    "If it is the list of records, name it with --records. Otherwise shorten it.");
-    }
+    if (cell.size > limits::kCellBytes) throw TooLarge(node);
     Cell& stored = block_.fields[*node.field].cells[row_];
     if (std::exchange(rows_filled_[*node.field], row_ + 1) <= row_) {
       stored = cell;
@@ -198,6 +193,13 @@ class RecordParser {
       at = &record_.back();
     }
     return block_.lines[row_] + std::count(record_.data(), at, '\n');
+  }
+
+  Error TooLarge(const Node& node) const {
+    return Refusal("cell_too_large",
+                   fmt::format("The field {} on line {} of {} is over {} MiB.", Shorten(node.path),
+                               block_.lines[row_], file_, limits::kCellBytes / limits::kMiB),
+                   "If it is the list of records, name it with --records. Otherwise shorten it.");
   }
 
   Error TooManyFields() const {

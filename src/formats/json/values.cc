@@ -33,6 +33,16 @@ bool IsJsonNumber(std::string_view text) {
   return text.empty();
 }
 
+bool IsSpace(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
+
+// Most texts are so short that a call to memchr costs more than looking.
+bool HasEscape(std::string_view text) {
+  if (text.size() > 32) return text.contains('\\');
+  bool found = false;
+  for (const char c : text) found |= c == '\\';
+  return found;
+}
+
 bool IsNonFinite(std::string_view token) {
   return token == "NaN" || token == "Infinity" || token == "-Infinity";
 }
@@ -101,11 +111,11 @@ bool WithValue(std::string_view json, auto use) {
 Cell ReadScalar(JsonValue value, NonFinite non_finite) {
   // Left unread, a token would be skipped without a check, so each kind is checked here.
   std::string_view token = value.raw_json_token();
-  while (!token.empty() && std::string_view(" \t\r\n").contains(token.back())) {
+  while (!token.empty() && IsSpace(token.back())) {
     token.remove_suffix(1);
   }
   if (token.starts_with('"')) {
-    if (token.contains('\\')) return MakeCell(value.get_string(), CellKind::kString);
+    if (HasEscape(token)) return MakeCell(value.get_string(), CellKind::kString);
     // Once read, a string before a stray colon is not mistaken for a key and skipped with it.
     value.get_raw_json_string().value();
     return MakeCell(token.substr(1, token.size() - 2), CellKind::kString);
@@ -121,7 +131,7 @@ Cell ReadScalar(JsonValue value, NonFinite non_finite) {
 
 std::string_view ReadKey(ondemand::field& field) {
   const std::string_view key = field.escaped_key();
-  return key.contains('\\') ? field.unescaped_key().value() : key;
+  return HasEscape(key) ? field.unescaped_key().value() : key;
 }
 
 bool IsContainer(JsonValue& value) {
