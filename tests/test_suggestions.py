@@ -71,6 +71,10 @@ def test_a_model_is_sent_names_and_no_values(folder: Varve, model: MockModel) ->
     assert ("net_amt decimal" in model.heard(), "12.50" in model.heard()) == (True, False)
     assert folder("show", "orders")["alias"] == ""
 
+    model.will_say(reply)
+    assert folder("suggest", "labels", "orders", "--skip-columns")["columns"] == []
+    assert "net_amt" in model.heard()
+
     model.will_say({"1": "Select", "2": "select", "3": ["no"], "9": "stray"})
     rows = folder.write("rows.json", '[["zq9x", 1, 2]]')
     names = folder("suggest", "names", "a", "b", "Unit Price", "--rows", rows)["names"]

@@ -118,11 +118,15 @@ Labels SuggestLabels(const Model& model, const Outline& outline, std::span<const
     labels.columns.push_back({column.name, Shorten(AliasByRules(column.name), kHeaderBytes)});
   if (model.url.empty()) return labels;
 
-  const auto shown = columns.first(std::min(columns.size(), kColumnsForModel));
-  const Json reply = ObjectIn(Complete(model, {std::string(kLabelsTask),
-                                               {outline.ToSql(shown)},
-                                               LabelsSchema(shown),
-                                               TokensFor(shown.size())}));
+  const auto first = [](std::span<const Column> all) {
+    return all.first(std::min(all.size(), kColumnsForModel));
+  };
+  const auto shown = first(columns);
+  const Json reply = ObjectIn(
+      Complete(model, {std::string(kLabelsTask),
+                       {outline.ToSql(shown.empty() ? first(outline.structure.columns) : shown)},
+                       LabelsSchema(shown),
+                       TokensFor(shown.size())}));
   const auto take = [](const Json& from, auto& into) {
     const bool has_alias = Take(from["alias"], kLabelCharacters, into.alias);
     return Take(from["description"], kSentenceCharacters, into.description) || has_alias;

@@ -51,6 +51,7 @@ struct Labels {
 
 // By rules if no model is set, and wherever the model leaves a gap. All that they give would be
 // accepted as it is. Each refuses as Complete does, and with `model_unusable` a reply of only gaps.
+// With no columns, the labels are only the dataset's.
 Labels SuggestLabels(const Model& model, const Outline& outline, std::span<const Column> columns);
 
 struct HeaderName {

@@ -77,9 +77,9 @@ SuggestedSql SuggestSql(const datasets::Session& session, const Model& model,
     suggested.datasets.push_back(outline.name);
     has_values |= !outline.samples.empty();
   }
-  suggested.note =
-      fmt::format("A model wrote this, from the columns {} of {}. It has not been run.",
-                  has_values ? "and sample values" : "and no values", Join(suggested.datasets));
+  suggested.note = fmt::format(
+      "A model wrote this from the columns of {}, and saw {} values. Read it before you run it.",
+      Join(suggested.datasets), has_values ? "sample" : "no");
   Prompt prompt{std::string(kTask),
                 {tables + "Question: " + question},
                 ObjectSchema({{"sql", Json::Object({{"type", "string"}})}}),

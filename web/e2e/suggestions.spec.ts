@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { button } from "./support/grid.ts";
-import { dropFiles, expect, expectAccessible, test } from "./support/index.ts";
+import { expect, expectAccessible, test } from "./support/index.ts";
 
 const SQL = "SELECT sum(net_eur) AS total FROM sales";
 const REPLIES = [
@@ -29,9 +29,11 @@ test.use({
 
 test("a model suggests names, labels and SQL, and the person decides", async ({ page, owner }) => {
   await owner.open(page, "/");
-  await dropFiles(page.getByRole("main"), {
-    "sales.csv": "Bestell-Nr.,Netto (€)\n1,10.50\n2,4.25\n",
-  });
+  await button(page, "Quick add").click();
+  const buffer = Buffer.from("Bestell-Nr.,Netto (€)\n1,10.50\n2,4.25\n");
+  await page
+    .getByLabel("Choose files")
+    .setInputFiles({ name: "sales.csv", mimeType: "text/csv", buffer });
   await page.getByRole("tab", { name: "Columns and key" }).click();
   await button(page, "Suggest names").click();
   await expect(page.getByLabel("Name of Netto (€)")).toHaveValue("net_eur");
@@ -58,7 +60,7 @@ test("a model suggests names, labels and SQL, and the person decides", async ({ 
   const { structure } = await owner.call("GET /datasets/sales");
   expect(structure.columns[1].description).toBe("In euros, before tax.");
 
-  await page.getByRole("tab", { name: "Data" }).click();
+  await page.getByRole("tab", { name: "Data", exact: true }).click();
   await button(page, "SQL scratchpad").click();
   await page.getByRole("textbox", { name: "SQL" }).press("ControlOrMeta+i");
   await page.keyboard.type("What did we sell in all?\n");

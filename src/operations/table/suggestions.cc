@@ -25,11 +25,13 @@ assist::Model ModelOf(const Context& context, bool only_rules = false) {
 struct LabelsRequest {
   std::string name;
   std::vector<std::string> columns;
+  bool skip_columns = false;
   bool rules = false;
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The dataset.", kPositional | kNeeded});
     field(self.columns, {"columns", "Only these columns.", kCommas, "A,B"});
+    field(self.skip_columns, {"skip_columns", "Only the dataset itself, which is quicker."});
     field(self.rules, kRulesField);
   }
 };
@@ -44,6 +46,7 @@ assist::Labels SuggestLabels(const Context& context, const LabelsRequest& reques
     const Column& column = all[RequireColumn(all, label, "--columns")];
     if (!std::ranges::contains(chosen, column)) chosen.push_back(column);
   }
+  if (request.skip_columns) return assist::SuggestLabels(model, outline, {});
   return assist::SuggestLabels(model, outline, chosen.empty() ? all : chosen);
 }
 

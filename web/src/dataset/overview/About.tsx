@@ -77,7 +77,12 @@ function MetadataForm({
           <Suggest
             label="Suggest"
             ask={(rules) =>
-              answer(api.POST("/datasets/{name}/label-suggestions", { params, body: { rules } }))
+              answer(
+                api.POST("/datasets/{name}/label-suggestions", {
+                  params,
+                  body: { rules, skip_columns: true },
+                }),
+              )
             }
             onSuggested={({ alias, description, tags }) =>
               setChanges((old) => ({
