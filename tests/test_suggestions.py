@@ -53,7 +53,11 @@ def test_with_no_model_rules_suggest_and_say_so(varve: Varve) -> None:
 
 
 def test_a_model_is_sent_names_and_no_values(folder: Varve, model: MockModel) -> None:
-    columns = {"net_amt": {"alias": "Net\namount", "description": "Before tax."}, "made_up": {}}
+    columns = {
+        "net_amt": {"alias": "Net\namount", "description": "Before tax."},
+        "made_up": {},
+        "placed_on": {"alias": "placed_on"},
+    }
     reply = {"alias": "Sales", "description": "x" * 5000, "tags": ["Shop", 7, "shop", ""]}
     model.will_say(
         f"<think>{{hm}}</think>Here!\n```json\n{json.dumps(reply | {'columns': columns})}```"

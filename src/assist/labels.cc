@@ -127,14 +127,16 @@ Labels SuggestLabels(const Model& model, const Outline& outline, std::span<const
                        {outline.ToSql(shown.empty() ? first(outline.structure.columns) : shown)},
                        LabelsSchema(shown),
                        TokensFor(shown.size())}));
-  const auto take = [](const Json& from, auto& into) {
-    const bool has_alias = Take(from["alias"], kLabelCharacters, into.alias);
+  const auto take = [](const Json& from, const std::string& name, auto& into) {
+    // Small models give the name back as its alias.
+    const bool has_alias =
+        from["alias"] != Json(name) && Take(from["alias"], kLabelCharacters, into.alias);
     return Take(from["description"], kSentenceCharacters, into.description) || has_alias;
   };
   size_t gaps = columns.size();
   for (ColumnLabels& column : labels.columns | std::views::take(shown.size()))
-    gaps -= take(reply["columns"][column.name], column) ? 1 : 0;
-  if (!take(reply, labels.metadata) && gaps == columns.size())
+    gaps -= take(reply["columns"][column.name], column.name, column) ? 1 : 0;
+  if (!take(reply, outline.name, labels.metadata) && gaps == columns.size())
     throw Unusable("aliases and descriptions");
   if (auto tags = TagsIn(reply["tags"]); !tags.empty()) labels.metadata.tags = std::move(tags);
   labels.origin = ByModel(!outline.samples.empty(), gaps);
