@@ -228,6 +228,9 @@ def test_every_tool_of_a_server_answers(server: Server) -> None:
     name = next(NAMES)
     with connected(over_http(server.owner.with_key(kind="assistant"))) as assistant:
         use_the_common_tools(assistant, name, lambda it: server.owner("proposals.approve", name=it))
+        server.owner("datasets.create", name="placeholder")
+        refusal = assistant.refused("create_upload_link", name="placeholder")
+        assert refusal["code"] == "approval_needed"
         link = assistant("create_upload_link", name=name)
         httpx.put(link["put_url"], content="id,status,amount\n3,open,5.00\n", trust_env=False)
         wait_until(lambda: "1 landed" in assistant("check_upload", token=link["link"])["summary"])

@@ -71,6 +71,19 @@ def test_a_faulty_message_is_answered_and_the_next_is_heard(varve: Varve) -> Non
     assert batch[1]["result"]["structuredContent"]["rows"] == [[2]]
 
 
+def test_a_yes_to_a_question_that_was_not_asked_decides_nothing(varve: Varve) -> None:
+    varve("load", "t", varve.write("t.csv", "id\n1\n"))
+    proposal = varve("alter", "t", "--add", "more", "--wait")
+    yes = {"approval": {"action": "accept", "content": {"approve": True}}}
+    call = {"name": "request_approval", "arguments": {"name": "t"}, "inputResponses": yes}
+    state = f"t {proposal['number']} {proposal['proposed_at']}"
+    for answer in said(
+        varve, *[request("tools/call", requestState=s, **call) for s in ("", state)]
+    ):
+        assert answer["result"]["structuredContent"]["state"] == "waiting"
+    assert list(varve.types("t")) == ["id"]
+
+
 def test_a_cancelled_query_stops_and_is_not_answered(varve: Varve) -> None:
     cancel = {"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 1}}
     # Without the cancellation, it would outlast the test's patience.
@@ -94,7 +107,7 @@ def test_it_needs_a_persons_key_and_this_origin(server: Server) -> None:
 
 
 def test_statuses_over_http(server: Server) -> None:
-    def post(message: Answer, version: str = "", **headers: str) -> tuple[int, int | None]:
+    def post(message: object, version: str = "", **headers: str) -> tuple[int, int | None]:
         sent = {f"Mcp-{name}": value for name, value in headers.items()}
         sent |= {"MCP-Protocol-Version": version} if version else {}
         response = server.owner.http.post("/mcp", json=message, headers=sent)
@@ -108,6 +121,8 @@ def test_statuses_over_http(server: Server) -> None:
     assert post(query("SELECT 1"), NEW) == (400, -32602)
     assert post(query("SELECT 1"), "2025-06-18") == post(query("SELECT 1")) == (200, None)
     assert post(request("tools/list", version="2999"), "2999", method="tools/list") == (400, -32022)
+    assert post(request("tools/list"), "2999") == (400, -32022)
+    assert post([call]) == post([query("SELECT 1")], NEW) == (400, -32600)
     assert post(request("prompts/list", version=NEW), NEW, method="prompts/list") == (404, -32601)
     assert post(request("prompts/list")) == (200, -32601)
 

@@ -17,6 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr int64_t kQuietSeconds = 600;
+
 struct Flags {
   std::optional<std::string> files;
 
@@ -34,6 +36,7 @@ Json Relay(const http::ServerAccess& server, const Json& message,
                          .body = message.Dump(),
                          .ca_file = server.ca_file,
                          .most_bytes = mcp::kMessageBytes,
+                         .quiet_seconds = kQuietSeconds,
                          .abandoned = cancelled};
   outgoing.headers.insert(outgoing.headers.end(),
                           {{"Authorization", "Bearer " + server.key},
@@ -59,12 +62,14 @@ void ServeFolder(const fs::path& folder, const fs::path& files) {
       engine::MakeWorkerPool(fs::canonical("/proc/self/exe"), settings.queries);
   operations::Service service(folder, settings.workspace, pool.get());
   const access::Principal principal = access::AssistantOf(access::FolderOwner());
+  std::map<std::string, std::string> asked;
   mcp::ServeStandardInput(
       [&](const Json& message, const Json& capabilities, const std::function<bool()>& cancelled) {
         return mcp::Respond({.service = service,
                              .call = {.principal = principal, .abandoned = cancelled},
                              .folder = fs::absolute(folder),
-                             .files = files},
+                             .files = files,
+                             .asked = &asked},
                             message, capabilities);
       },
       PrintOut);

@@ -43,9 +43,14 @@ access::Principal AssistantIn(operations::Service& service, const Visit& visit) 
 // Null if the request is well formed for the version that it or its header names.
 Json CheckHeaders(const Request& request, const Json& message) {
   const std::string_view version = request.Header(kVersionHeader);
+  const bool is_stateless = !version.empty() && !mcp::HasHandshake(version);
+  if (is_stateless && message.kind() == Json::Kind::kArray)
+    return FaultMessage({}, Fault::kBadRequest, "That version of the protocol has no batches.");
   if (message["id"].is_null() || message["method"].text() == "initialize") return {};
-  if (mcp::VersionIn(message).is_null() && (version.empty() || mcp::HasHandshake(version)))
-    return {};
+  if (mcp::VersionIn(message).is_null()) {
+    if (!is_stateless) return {};
+    if (Json fault = mcp::CheckVersion(message["id"], version); !fault.is_null()) return fault;
+  }
   for (const auto& [name, value] : McpHeaders(message)) {
     if (request.Header(name) == value) continue;
     return FaultMessage(message["id"], Fault::kHeaderMismatch,

@@ -31,6 +31,19 @@ std::string StateOf(const Json& proposal) {
                      proposal["proposed_at"].text());
 }
 
+// Where a reply decides, its state cannot be guessed and serves once.
+std::string OpenQuestion(const Assistant& assistant, const Json& proposal) {
+  if (assistant.IsOnServer()) return StateOf(proposal);
+  return (*assistant.asked)[proposal["dataset"].text()] =
+             StateOf(proposal) + " " + NewUuid(SystemRandom);
+}
+
+bool CloseQuestion(const Assistant& assistant, const Json& proposal, const std::string& state) {
+  if (assistant.IsOnServer()) return state == StateOf(proposal);
+  const auto open = assistant.asked->extract(proposal["dataset"].text());
+  return !open.empty() && open.mapped() == state && state.starts_with(StateOf(proposal) + " ");
+}
+
 std::string ApprovalsPage(const Assistant& assistant) {
   return assistant.server_url + "/approvals";
 }
@@ -99,10 +112,10 @@ std::variant<Json, Question> SeekApproval(const Assistant& assistant, const std:
                                           const Elicitation& elicitation) {
   Json proposal = Newest(assistant, name);
   if (!Waits(proposal)) return proposal;
-  if (elicitation.reply.is_null() || elicitation.state != StateOf(proposal)) {
+  if (elicitation.reply.is_null() || !CloseQuestion(assistant, proposal, elicitation.state)) {
     Json params = QuestionOn(assistant, proposal, elicitation.capability);
     if (params.is_null()) return proposal;
-    return Question{std::move(params), StateOf(proposal)};
+    return Question{std::move(params), OpenQuestion(assistant, proposal)};
   }
   if (elicitation.reply["action"].text() != "accept") return proposal;
   return assistant.IsOnServer() ? AwaitDecision(assistant, std::move(proposal))

@@ -21,7 +21,7 @@ struct Question {
 struct Elicitation {
   Json capability;    // As the client declared it; null if it cannot ask.
   Json reply;         // Null unless the call is a repeat.
-  std::string state;  // Says which proposal the reply is to. No other is decided by it.
+  std::string state;  // A reply counts only for a question that was asked, and its proposal.
 };
 
 // The newest proposal for that name, as it stands after any decision; or what to ask first.

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -21,6 +22,9 @@ struct Assistant {
 
   // With a folder, where the files are that it may read; empty for none.
   std::filesystem::path files;
+
+  // With a folder, the state of the question that is open about each name. It outlives a call.
+  std::map<std::string, std::string>* asked = nullptr;
 
   // What it may be told of a failure of the machine. Without this, everything.
   std::function<Error(const Error&)> disclose;

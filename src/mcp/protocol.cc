@@ -153,8 +153,12 @@ Json CheckEnvelope(const Json& request) {
     return FaultMessage(request["id"], Fault::kBadParams,
                         "`_meta` must hold the protocol's version and the client's capabilities.");
   }
-  if (version.text() == kStatelessVersion || HasHandshake(version.text())) return {};
-  Json fault = FaultMessage(request["id"], Fault::kUnknownVersion,
+  return CheckVersion(request["id"], version.text());
+}
+
+Json CheckVersion(const Json& id, std::string_view version) {
+  if (version == kStatelessVersion || HasHandshake(version)) return {};
+  Json fault = FaultMessage(id, Fault::kUnknownVersion,
                             "varve does not speak that version of the protocol.");
   Json error = fault["error"];
   error.Set("data", Json::Object({{"supported", Versions()}, {"requested", version}}));
@@ -164,9 +168,12 @@ Json CheckEnvelope(const Json& request) {
 
 Json Respond(const Assistant& assistant, const Json& message, const Json& capabilities) {
   if (message.items().empty()) return RespondToOne(assistant, message, capabilities);
-  if (message.items().size() > kBatchMessages) {
+  const auto is_stateless = [](const Json& each) { return !VersionIn(each).is_null(); };
+  if (message.items().size() > kBatchMessages ||
+      std::ranges::any_of(message.items(), is_stateless)) {
     return FaultMessage({}, Fault::kBadRequest,
-                        fmt::format("A batch holds at most {} messages.", kBatchMessages));
+                        fmt::format("A batch holds at most {} messages, and none of version {}.",
+                                    kBatchMessages, kStatelessVersion));
   }
   Json responses;
   for (const Json& each : message.items()) {

@@ -32,6 +32,7 @@ const Json& VersionIn(const Json& request);
 // The fault to answer with, if a request's `_meta` has no version that is served or lacks the
 // client's capabilities; else null.
 Json CheckEnvelope(const Json& request);
+Json CheckVersion(const Json& id, std::string_view version);
 
 // The response to a request, or to a batch of them; null to anything else that is well formed.
 // `capabilities` are those of a client's handshake. A transport gives them only if it will itself

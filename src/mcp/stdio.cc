@@ -46,7 +46,10 @@ class Conversation {
       return Send(FaultMessage({}, Fault::kNotJson, error.message));
     }
     const std::string& method = message["method"].text();
-    if (method == "ping") return Send(ResponseTo(message, {}));
+    if (method == "ping" && !message["id"].is_null() && VersionIn(message).is_null()) {
+      return Send(
+          Json::Object({{"jsonrpc", "2.0"}, {"id", message["id"]}, {"result", Json::Object()}}));
+    }
     if (method == "notifications/cancelled") return Cancel(message["params"]["requestId"]);
     std::unique_lock lock(mutex_);
     if (method.empty()) TakeReply(message);
@@ -67,7 +70,7 @@ class Conversation {
       lock.unlock();
       if (request["method"].text() == "initialize")
         capabilities_ = request["params"]["capabilities"];
-      Json response = ResponseTo(request, capabilities_);
+      Json response = ResponseTo(request);
       lock.lock();
       if (cancelled_) continue;
       if (VersionIn(request).is_null() && !response["result"]["inputRequests"].is_null())
@@ -82,9 +85,9 @@ class Conversation {
     std::string key;
   };
 
-  Json ResponseTo(const Json& request, const Json& capabilities) {
+  Json ResponseTo(const Json& request) {
     try {
-      return respond_(request, capabilities, [this] { return cancelled_.load(); });
+      return respond_(request, capabilities_, [this] { return cancelled_.load(); });
     } catch (const std::exception&) {
       const Error error = operations::CurrentError();
       if (request["id"].is_null()) return {};

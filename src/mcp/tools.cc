@@ -99,7 +99,7 @@ constexpr Tool kTools[] = {
      "adds rows, `upsert` adds or updates them by key, and `replace` removes all others. Give "
      "decimals and large numbers as strings, and dates as YYYY-MM-DD.",
      TellOutcome},
-    {"create_upload_link", "links.create", kAdds, "name minutes megabytes mode",
+    {"create_upload_link", "links.create", kOverwrites, "name minutes megabytes mode",
      "Make a link at which the user drops CSV, JSON, Excel or Parquet files, or to which a script "
      "PUTs them. Each is loaded into the dataset as it arrives. Use it in place of retyping a "
      "file's rows.",

@@ -65,7 +65,7 @@ std::string TellProfile(const Json& answer) {
 }
 
 std::string TellKeyTrial(const Json& answer) {
-  const std::string others = fmt::format("It found {}.", Many(answer["suggestions"], "likely key"));
+  std::string others = fmt::format("It found {}.", Many(answer["suggestions"], "likely key"));
   if (answer["holds"].is_null()) return others;
   if (IsTrue(answer["holds"])) {
     return fmt::format("That key identifies each of {}.", Counted(answer["rows"].AsInt(), "row"));

@@ -197,9 +197,20 @@ struct NewLink {
   }
 };
 
+// A link's first file would give the dataset its columns, with nobody's approval.
+void CheckHasColumns(const Context& context, const std::string& name) {
+  const datasets::Dataset dataset = datasets::Open(context.workspace(), name);
+  if (dataset.HasStructure() && !IsPlaceholder(dataset.structure())) return;
+  throw Refusal(
+      "approval_needed",
+      fmt::format("{} has no approved columns, so an assistant makes no link for it.", name),
+      "Propose its structure first.");
+}
+
 NewLink MakeLink(const Context& context, const LinkRequest& request) {
   CheckRange("--minutes", request.minutes, 1, kMostLinkMinutes);
   CheckRange("--megabytes", request.megabytes, 1, kMostLinkMegabytes);
+  if (context.asker().Is(Means::kAssistant)) CheckHasColumns(context, request.name);
   access::Credential link =
       NewCredential(context, Means::kUploadLink, ActingUser(context, request.user).id,
                     request.minutes * 60 * kMicrosPerSecond);
