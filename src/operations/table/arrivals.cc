@@ -200,7 +200,9 @@ struct NewLink {
 // A link's first file would give the dataset its columns, with nobody's approval.
 void CheckHasColumns(const Context& context, const std::string& name) {
   const datasets::Dataset dataset = datasets::Open(context.workspace(), name);
-  if (dataset.HasStructure() && !IsPlaceholder(dataset.structure())) return;
+  if (dataset.HasStructure() &&
+      (!IsPlaceholder(dataset.structure()) || dataset.standing().rows > 0))
+    return;
   throw Refusal(
       "approval_needed",
       fmt::format("{} has no approved columns, so an assistant makes no link for it.", name),
