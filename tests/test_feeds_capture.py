@@ -268,7 +268,11 @@ def test_a_partition_that_comes_or_goes_is_noticed(varve: Varve, source: Source)
         "INSERT INTO new VALUES (3, 'c')",
     )
     capture(varve, source)
-    for sql in ("ALTER TABLE t ATTACH PARTITION new FOR VALUES IN (3)", "DROP TABLE old"):
+    for sql in (
+        "ALTER TABLE t ATTACH PARTITION new FOR VALUES IN (3)",
+        "DROP TABLE old",
+        "TRUNCATE new",
+    ):
         source(sql)
         sync_and_compare(varve, source)
 
@@ -289,15 +293,53 @@ def test_a_partition_with_no_replica_identity_is_not_published(
     assert varve.refused("sync", "t")["code"] == "no_replica_identity"
 
 
-def test_keys_that_pass_through_each_other_in_one_statement(varve: Varve, source: Source) -> None:
+def test_a_deferrable_key_is_refused(varve: Varve, source: Source) -> None:
+    """Under `SET id = id + 1`, two rows would have one key for a while."""
     source(
         "CREATE TABLE t (id integer PRIMARY KEY DEFERRABLE, note text)",
         NOTES[1],
         "ALTER TABLE t REPLICA IDENTITY FULL",
     )
-    capture(varve, source)
-    source("UPDATE t SET id = id + 1")
+    varve("feeds", "set", "t", "--from", source.url, "--table", "t", "--capture")
+    assert "deferrable" in varve.refused("sync", "t")["message"].lower()
+    assert leftovers(source) == []
+
+
+def test_bad_rows_of_a_snapshot_become_dead_letters(varve: Varve, source: Source) -> None:
+    source(
+        "CREATE TABLE t (id integer PRIMARY KEY, day date)",
+        "INSERT INTO t VALUES (1, NULL), (2, 'infinity')",
+    )
+    assert (capture(varve, source)["total"], len(dead_letters(varve))) == (1, 1)
+    source("UPDATE t SET day = NULL")
     sync_and_compare(varve, source)
+    assert dead_letters(varve) == []
+
+
+def test_a_stream_stops_at_the_quota(varve: Varve, source: Source) -> None:
+    source(*NOTES)
+    with Server(varve, "--quota-mb", 2) as server:
+        set_feed(server.owner, "t", source.url, table="t", capture=True, batch_seconds=0)
+        await_total(server.owner, "t", 2)
+
+        def failure() -> Answer | None:
+            source("""INSERT INTO t SELECT n, md5(n::text) || md5((-n)::text)
+                FROM (SELECT max(id) AS top FROM t) q, generate_series(top + 1, top + 20000) n""")
+            server.owner.finished(server.owner.send("feeds.sync", name="t").json())
+            return server.owner("feeds.show", name="t").get("error")
+
+        assert "quota" in next(filter(None, (failure() for _ in range(10))))["code"]
+
+
+def test_a_stream_stops_when_its_author_loses_the_right(varve: Varve, source: Source) -> None:
+    source(*NOTES)
+    with Server(varve) as server:
+        owner, admin = server.owner, server.add_user("admin", "admin")
+        set_feed(admin, "t", source.url, table="t", capture=True, batch_seconds=0)
+        await_total(owner, "t", 2)
+        owner("users.update", name="admin", disabled=True)
+        source("DELETE FROM t WHERE id = 1")
+        assert await_state(owner, "t", "failing")["error"]["code"] == "author_gone"
 
 
 def test_a_change_that_breaks_a_rule_is_a_dead_letter_until_the_row_changes(

@@ -62,6 +62,8 @@ def test_no_answer_log_or_file_holds_a_secret(
         ("connections.add", {"name": "bad", "address": f"gopher://reader:{SECRET}@{site.address}"}),
         ("connections.add", {"name": "odd", "address": f"{source.url}?password={SECRET}"}),
         ("connections.add", {"name": "typo", "address": site.url, "secrets": {"headers": SECRET}}),
+        ("connections.add", {"name": "keyed", "address": f"{site.url}/good?api_key={SECRET}"}),
+        ("connections.test", {"source": "keyed"}),
         ("connections.change", {"name": "api", "secrets": secrets}),
         ("connections.test", {"source": f"{with_password}/absent"}),
         ("connections.test", {"source": source.url.replace(postgres.password, SECRET)}),
@@ -80,6 +82,7 @@ def test_no_answer_log_or_file_holds_a_secret(
         response = owner.send(operation, **fields)
         answer = owner.finished(response.json()) if response.status_code == 202 else response.json()
         seen[f"{number}: {operation}"] = json.dumps(answer).encode()
+    assert {"api_key": SECRET} in [request.query for request in site.requests]
     assert served(owner, "FROM good, direct, db") == [[1, 1, 1]]
     seen["metrics"] = owner.http.get("/metrics").content
     server.kill()
@@ -209,6 +212,14 @@ def test_the_list_binds_everyone_and_each_redirect_and_link(server: Server, site
         assert unlisted.connections == 0
         owner("outbound.set", allowed=["127.0.0.1", "127.0.0.2"])
         assert editor("feeds.sync", name="t")["added"] == 2
+
+
+def test_even_an_admin_is_not_redirected_to_another_private_host(varve: Varve, site: Site) -> None:
+    with Site("127.0.0.2") as other:
+        moved = Reply(status=302, headers={"Location": other.serve("/a.csv", CSV)})
+        varve("feeds", "set", "t", "--from", site.serve("/a.csv", moved))
+        assert varve.refused("sync", "t")["code"] == "address_not_allowed"
+    assert other.connections == 0
 
 
 def test_a_redirect_to_a_file_is_refused(varve: Varve, site: Site) -> None:

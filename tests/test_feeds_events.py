@@ -118,11 +118,6 @@ def test_a_push_key_is_taken_as_segments_libraries_send_it(inbox: Inbox, server:
     assert inbox.rows("count(*)") == [[1]]
 
 
-def test_a_push_key_may_come_in_the_body(inbox: Inbox, server: Server) -> None:
-    batch = {"batch": [{"type": "track", "event": "a"}], "writeKey": inbox.sender.key}
-    assert server.nobody.http.post(f"{inbox.address}/batch", json=batch).status_code == 200
-
-
 @pytest.mark.parametrize(
     ("route", "body"), [("batch", {"batch": [{"event": "a"}]}), ("logs", otlp({}))]
 )

@@ -46,7 +46,7 @@ def test_a_topic_is_set_later_and_each_message_lands_once(varve: Varve, kafka: K
     assert table(varve) == [[n] for n in range(31)]
     assert varve("show", "t")["kind"] == "kafka"
 
-    offsets = varve("feeds", "show", "t")["position"]["offsets"]
+    offsets = varve("feeds", "show", "t")["position"][topic]["offsets"]
     assert (len(offsets), sum(offsets.values())) == (3, 31)
     assert '"offsets"' in max(
         Path(varve("show", "t")["location"]).glob("_delta_log/*.json")
@@ -193,7 +193,10 @@ def test_sasl_over_tls(varve: Varve, kafka: Kafka, mechanism: str) -> None:
     assert "authentication" in error["message"].lower()
 
 
-def test_messages_that_expired_unread_stop_the_feed(varve: Varve, kafka: Kafka) -> None:
+@pytest.mark.parametrize(("cure", "rows"), [("reset t", [[2]]), ("set t --skip-lost", [[0], [2]])])
+def test_messages_that_expired_unread_stop_the_feed(
+    varve: Varve, kafka: Kafka, cure: str, rows: list
+) -> None:
     topic, admin = kafka.new_topic(), kafka.admin()
     kafka.send(topic, numbered(0))
     follow(varve, kafka, topic)
@@ -202,9 +205,27 @@ def test_messages_that_expired_unread_stop_the_feed(varve: Varve, kafka: Kafka) 
     deleted.result()
     error = varve.refused("sync", "t")
     assert (error["code"], table(varve)) == ("offsets_lost", [[0]])
-    varve("feeds", "reset", "t")
+    varve("feeds", *cure.split())
     varve("sync", "t")
-    assert table(varve) == [[2]]
+    assert table(varve) == rows
+
+
+def test_each_topic_keeps_its_offsets(varve: Varve, kafka: Kafka) -> None:
+    first, second = kafka.new_topic(), kafka.new_topic()
+    for n, topic in enumerate([first, second, first]):
+        kafka.send(topic, numbered(n))
+        follow(varve, kafka, topic)
+    assert table(varve) == [[0], [1], [2]]
+
+
+def test_a_replay_takes_todays_paths(varve: Varve, kafka: Kafka) -> None:
+    topic, moved = kafka.new_topic(), '{"after": {"id": 2}}'
+    kafka.send(topic, [(None, '{"id": 1}'), (None, moved)])
+    follow(varve, kafka, topic, "--key", "id", "--path", "id=$.id")
+    assert [letter["record"] for letter in dead_letters(varve)] == [moved]
+    varve("feeds", "set", "t", "--path", "id=$.after.id")
+    varve("dead-letters", "replay", "t")
+    assert table(varve) == [[1], [2]]
 
 
 @pytest.mark.parametrize("messages", [1, 5], ids=["shorter", "longer"])

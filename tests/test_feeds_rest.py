@@ -127,6 +127,16 @@ def test_a_watermark_is_sent_and_its_ties_count_once(
     assert [request.query.get("since") for request in site.requests] == [None, "10", None]
 
 
+def test_each_url_has_its_own_watermark(varve: Varve, site: Site) -> None:
+    for seq in (1, 9):
+        site.serve(f"/{seq}", Reply([{"seq": seq}]))
+    feed(
+        varve, site.url, "--url", 1, "--url", 9, "--watermark", "seq", "--watermark-param", "since"
+    )
+    assert not varve("sync", "t")["changed"]
+    assert [request.query.get("since") for request in site.requests] == [None, None, "1", "9"]
+
+
 def test_headers_and_each_kind_of_authentication(varve: Varve, site: Site) -> None:
     url = site.serve("/items", Reply(RECORDS))
     rest(
@@ -217,7 +227,7 @@ def test_a_failed_page_fails_the_sync_whole(
     feed(varve, site.serve("/items", in_turn(Reply({"data": RECORDS}), paged)), "--paging", "link")
     error = varve.refused("sync", "t")
     assert (error["code"], len(site.asked("/more"))) == (code, tries)
-    assert "/more" in error["message"]
+    assert ("Page 2" if code == "bad_page" else "/more") in error["message"]
     answer = varve("query", "SELECT count(*) FROM t")
     assert (answer["rows"], answer["datasets"]["t"]["version"]) == ([[7]], 1)
     assert answer["datasets"]["t"]["failure"]
