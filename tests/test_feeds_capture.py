@@ -328,7 +328,8 @@ def test_a_stream_stops_at_the_quota(varve: Varve, source: Source) -> None:
             server.owner.finished(server.owner.send("feeds.sync", name="t").json())
             return server.owner("feeds.show", name="t").get("error")
 
-        assert "quota" in next(filter(None, (failure() for _ in range(10))))["code"]
+        error = next(filter(None, (failure() for _ in range(10))), {})
+        assert error.get("code") == "quota_exceeded", server.owner("quota.show")
 
 
 def test_a_stream_stops_when_its_author_loses_the_right(varve: Varve, source: Source) -> None:
