@@ -101,6 +101,13 @@ void Pause(const Endpoint& endpoint, milliseconds length) {
   }
 }
 
+// A refusal names the endpoint's host already, and a query may hold a secret.
+std::string PathOf(const Endpoint& endpoint, const std::string& text) {
+  const net::Url url = RequireUrl(endpoint, text.substr(0, text.find('?')));
+  return (url.host == endpoint.location.server().host ? "" : url.Origin()) +
+         (url.rest.empty() ? "/" : url.rest);
+}
+
 bool MayPass(int status) { return status == 429 || status >= 500; }
 
 }  // namespace
@@ -125,8 +132,7 @@ WebResponse RequireSuccess(const Endpoint& endpoint, const WebRequest& request) 
   WebResponse response = Request(endpoint, request);
   if (response.status / 100 == 2) return response;
   const std::string why =
-      fmt::format("{} answered with status {}", response.url.substr(0, response.url.find('?')),
-                  response.status);
+      fmt::format("{} answered with status {}", PathOf(endpoint, response.url), response.status);
   if (MayPass(response.status)) throw endpoint.Unreachable(why);
   throw endpoint.Refused(why, response.status == 401 || response.status == 403
                                   ? "Check the connection's secrets."

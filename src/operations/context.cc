@@ -16,7 +16,7 @@ Connection::Connection(storage::Storage& storage, catalog::Catalog::Connect conn
   workspace_.source_roots = shared.settings.source_roots;
   workspace_.sync_if_live = [&shared](const datasets::Session& session,
                                       const catalog::Entry& entry) {
-    sync::SyncIfLive(session, entry, [&] { shared.quota.CheckRoom(0); });
+    sync::SyncIfLive(session, entry, [&] { shared.quota.CheckWritten(); });
   };
   models::RegisterKinds(workspace_, resolvers_);
   lake::RegisterKinds(workspace_, resolvers_);

@@ -65,7 +65,7 @@ void Streams::Start(const catalog::Entry& entry, std::string state) {
                [&](const Context& context) {
                  sync::Follow(context.session, entry, [&] {
                    context.shared.recent_writes.Note(entry.name.ToString(), context.Now());
-                   context.shared.quota.CheckRoom(0);
+                   context.shared.quota.CheckWritten();
                  });
                });
     stream.has_ended = true;

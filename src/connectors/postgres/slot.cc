@@ -13,7 +13,7 @@ CapturedTable InspectTable(Link& link, const Relation& relation) {
   const std::string id = QuoteText(name) + "::regclass";
   const TextRow facts =
       link.Run(fmt::format("SELECT current_setting('wal_level'), relkind, relreplident, "
-                           "relpersistence FROM pg_class WHERE oid = {}",
+                           "relpersistence, row_security_active(oid) FROM pg_class WHERE oid = {}",
                            id))
           .at(0);
   if (facts[0] != "logical") {
@@ -26,6 +26,14 @@ CapturedTable InspectTable(Link& link, const Relation& relation) {
     throw Refusal("source_refused",
                   fmt::format("{} is a view or is not logged, so it sends no changes.", name),
                   "Sync it on a schedule instead.");
+  }
+  if (facts[4] == "t") {
+    throw Refusal(
+        "source_refused",
+        fmt::format(
+            "Row security hides rows of {} from this user, and would not hide their changes.",
+            name),
+        "Connect as a user with BYPASSRLS, or sync the table on a schedule.");
   }
   CapturedTable table{.from = (facts[1] == "r" ? "ONLY " : "") + name,
                       .sends_whole_rows = facts[2] == "f"};
@@ -100,6 +108,11 @@ bool ClaimSlot(Link& link, const std::string& name) {
     if (!slots[0][1] || attempt == kAttempts) return slots[0][0] != "lost";
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
+}
+
+bool HasPublication(Link& link, const std::string& name) {
+  return !link.Run("SELECT 1 FROM pg_publication_tables WHERE pubname = " + QuoteText(name))
+              .empty();
 }
 
 void DropSlot(Link& link, const std::string& name) {

@@ -42,6 +42,9 @@ class NewSlot {
 // Whether it exists and has lost no changes. It is taken from whoever still holds it.
 bool ClaimSlot(Link& link, const std::string& name);
 
+// Without it, a newer server passes over changes with only a warning.
+bool HasPublication(Link& link, const std::string& name);
+
 // With its publication. Neither need exist.
 void DropSlot(Link& link, const std::string& name);
 

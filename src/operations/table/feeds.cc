@@ -63,7 +63,7 @@ Feeds List(const Context& context, const Nothing&) {
 
 sync::Synced Sync(const Context& context, const NameRequest& request) {
   return sync::Sync(context.session, EntryNamed(context, request.name),
-                    [&] { context.shared.quota.CheckRoom(0); });
+                    [&] { context.shared.quota.CheckWritten(); });
 }
 
 }  // namespace

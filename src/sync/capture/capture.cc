@@ -146,6 +146,16 @@ class CaptureStream : public Stream {
     changes_->Confirm(confirmed_);
   }
 
+  Error SlotLost() const {
+    return Refusal("slot_lost",
+                   fmt::format("The replication slot {} or its publication is gone, or has lost "
+                               "changes, so {} cannot catch up.",
+                               slot_, run_.entry.name),
+                   fmt::format("`varve feeds reset {}` reads the table afresh. A higher "
+                               "max_slot_wal_keep_size keeps a slot longer.",
+                               run_.entry.name));
+  }
+
   Pairing PairWith(const Dataset& dataset) {
     postgres::CapturedTable table = InspectTable(link_, relation_);
     const Columns columns = KnownColumns(dataset);
@@ -164,15 +174,7 @@ class CaptureStream : public Stream {
     const Dataset dataset = run_.Open();
     pairing_ = PairWith(dataset);
     at_ = run_.Reached(dataset);
-    if (!at_.is_null() && !at_["lsn"].is_null() && !ClaimSlot(link_, slot_)) {
-      throw Refusal(
-          "slot_lost",
-          fmt::format("The replication slot {} is gone or has lost changes, so {} cannot catch up.",
-                      slot_, run_.entry.name),
-          fmt::format("`varve feeds reset {}` reads the table afresh. A higher "
-                      "max_slot_wal_keep_size keeps a slot longer.",
-                      run_.entry.name));
-    }
+    if (!at_["lsn"].is_null() && !ClaimSlot(link_, slot_)) throw SlotLost();
     if (at_["lsn"].is_null() || at_["columns"].text() != pairing_.fingerprint)
       TakeSnapshot(dataset);
     confirmed_ = received_ = Lsn::Parse(at_["lsn"].text());
@@ -239,7 +241,9 @@ class CaptureStream : public Stream {
     must_inspect_ = false;
     const Pairing now = PairWith(run_.Open());
     if (!now.unknown.empty()) ProposeColumns(now);
-    return now.fingerprint != pairing_.fingerprint;
+    if (now.fingerprint != pairing_.fingerprint) return true;
+    if (!HasPublication(link_, slot_)) throw SlotLost();
+    return false;
   }
 
   // Each is proposed once, so a rejection stands.
