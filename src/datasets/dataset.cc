@@ -28,9 +28,6 @@ std::optional<std::string_view> ForeignFeature(const delta::Snapshot& snapshot) 
     return "column mapping";
   }
   if (!snapshot.metadata.partition_columns.empty()) return "partitions";
-  for (const delta::DataFile& file : snapshot.files) {
-    if (file.deletion_vector) return "deletion vectors";
-  }
   return std::nullopt;
 }
 

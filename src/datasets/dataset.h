@@ -27,7 +27,7 @@ struct Dataset {
   // False until its first structure is approved. Its log is empty until then.
   bool HasStructure() const { return snapshot.version.value >= 0; }
 
-  // Refuses with `unsupported_feature` a table that another engine has made other than plain.
+  // Refuses with `unsupported_feature` a table that has got partitions or column mapping.
   RowFiles Files() const;
 };
 

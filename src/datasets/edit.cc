@@ -4,10 +4,12 @@
 #include <arrow/record_batch.h>
 #include <fmt/format.h>
 
+#include <map>
 #include "base/cells.h"
 #include "datasets/objects/objects.h"
 #include "datasets/resolver.h"
 #include "datasets/rows/reshape.h"
+#include "delta/data_file.h"
 #include "engine/edit.h"
 
 namespace varve::datasets {
@@ -34,8 +36,8 @@ void CheckExtra(const Columns& columns, formats::Block& block) {
 // the types that SQL gave them, since a step's answer does not outlast its call.
 class TypedEdit {
  public:
-  TypedEdit(Workspace& workspace, const RowFiles& stored)
-      : scratch_(workspace), rules_{.released = RowSet(stored)} {}
+  TypedEdit(Workspace& workspace, RowFiles stored)
+      : scratch_(workspace), stored_(std::move(stored)), rules_{.released = RowSet(stored_)} {}
 
   void TakeStep(engine::EditAction action, engine::Answer& answer) {
     const int first_value = action == engine::EditAction::kInsert ? 0 : kPlaceColumns;
@@ -89,12 +91,17 @@ class TypedEdit {
     const auto& files = static_cast<const arrow::Int64Array&>(*batch.column(0));
     const auto& rows = static_cast<const arrow::Int64Array&>(*batch.column(1));
     for (int64_t i = 0; i < batch.num_rows(); ++i) {
-      rules_.released->Set(
-          {static_cast<uint32_t>(files.Value(i)), static_cast<uint32_t>(rows.Value(i))}, true);
+      const auto file = static_cast<uint32_t>(files.Value(i));
+      const auto [deleted, is_new] = deleted_.try_emplace(file);
+      if (is_new) deleted->second = delta::ReadDeletedRows(stored_[file].table, stored_[file].file);
+      rules_.released->Set({file, LiveRow(deleted->second, rows.Value(i))}, true);
     }
   }
 
   Drafts scratch_;
+  RowFiles stored_;
+  std::map<uint32_t, std::vector<int64_t>>
+      deleted_;  // SQL counts these rows, and a Place does not.
   MergeRules rules_;
   std::vector<Step> steps_;
   bool fills_extra_ = false;

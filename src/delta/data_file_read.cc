@@ -220,7 +220,7 @@ int64_t CountRows(const Table& table, const DataFile& file) {
 std::vector<int64_t> ReadDeletedRows(const Table& table, const DataFile& file) {
   if (!file.deletion_vector) return {};
   return ReadDeletionVector(table, *file.deletion_vector,
-                            ParquetReader(table, StorageKey(table, file)).rows());
+                            CountRows(table, file) + file.deletion_vector->cardinality);
 }
 
 std::string StorageKey(const Table& table, const DataFile& file) {

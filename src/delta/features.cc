@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <array>
 #include "base/text.h"
 #include "delta/log.h"
 #include "delta/refusals.h"
@@ -14,6 +15,17 @@ namespace {
 
 constexpr int kNewestReaderVersion = 3;
 constexpr int kNewestWriterVersion = 7;
+constexpr std::string_view kVectorsProperty = "delta.enableDeletionVectors";
+
+// What writer versions implied before protocols listed their features, and from which version on.
+constexpr auto kImpliedFeatures =
+    std::to_array<std::pair<std::string_view, int>>({{"appendOnly", 2},
+                                                     {"invariants", 2},
+                                                     {"checkConstraints", 3},
+                                                     {"changeDataFeed", 4},
+                                                     {"generatedColumns", 4},
+                                                     {"columnMapping", 5},
+                                                     {"identityColumns", 6}});
 
 constexpr auto kReaderFeatures =
     Spelled("columnMapping", "deletionVectors", "timestampNtz", "typeWidening",
@@ -90,6 +102,31 @@ void CheckWritable(const Snapshot& snapshot, bool removes_rows) {
   if (IsEnabled(metadata, "delta.enableChangeDataFeed")) {
     throw Unsupported("change or remove rows of", "changeDataFeed");
   }
+}
+
+bool DeletionVectorsEnabled(const Metadata& metadata) {
+  return IsEnabled(metadata, kVectorsProperty);
+}
+
+void EnableDeletionVectors(bool enabled, Metadata& metadata) {
+  if (enabled == DeletionVectorsEnabled(metadata)) return;
+  metadata.configuration[std::string(kVectorsProperty)] = enabled ? "true" : "false";
+}
+
+Protocol WithDeletionVectors(Protocol protocol) {
+  if (protocol.reader_version == 2) protocol.reader_features = {"columnMapping"};
+  for (const auto& [feature, since] : kImpliedFeatures) {
+    if (protocol.writer_version >= since && protocol.writer_version < kNewestWriterVersion) {
+      protocol.writer_features.emplace_back(feature);
+    }
+  }
+  for (auto* features : {&protocol.reader_features, &protocol.writer_features}) {
+    if (!std::ranges::contains(*features, "deletionVectors"))
+      features->emplace_back("deletionVectors");
+  }
+  protocol.reader_version = kNewestReaderVersion;
+  protocol.writer_version = kNewestWriterVersion;
+  return protocol;
 }
 
 Properties KeepHistoryProperties() {

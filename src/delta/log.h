@@ -59,6 +59,14 @@ enum class CommitOutcome {
 // Writes a classic checkpoint, then `_last_checkpoint`.
 void WriteCheckpoint(const Table& table, const Snapshot& snapshot);
 
+// The table property by which writers may add deletion vectors. Turning it off leaves those that
+// there are.
+bool DeletionVectorsEnabled(const Metadata& metadata);
+void EnableDeletionVectors(bool enabled, Metadata& metadata);
+
+// The least protocol that has all that `protocol` has, and deletion vectors.
+Protocol WithDeletionVectors(Protocol protocol);
+
 // The table properties that stop other engines from cleaning up old versions.
 Properties KeepHistoryProperties();
 

@@ -20,6 +20,7 @@
 #include "base/clock.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "engine/deleted_rows.h"
 #include "engine/guard.h"
 #include "engine/parameters.h"
 #include "engine/resolve.h"
@@ -199,6 +200,7 @@ Instance::Instance(const Statement& statement, std::span<const std::string> tabl
   }
   Explained(context_, [&] {
     connection_ = Connect(context_);
+    AddScanFunctions(*connection_->context->db, bindings);
     Relations made;
     for (const std::string& table : tables) Define(table, RelationOf(table, bindings, made));
   });

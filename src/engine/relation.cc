@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/text.h"
+#include "engine/deleted_rows.h"
 #include "engine/sql_text.h"
 
 namespace varve::engine {
@@ -68,9 +69,9 @@ std::string ReadParquet(const Binding& binding) {
   }
   // Footers leave NaN out of their bounds, so without can_have_nan a filter would skip such rows.
   return fmt::format(
-      "read_parquet([{}], schema = MAP {{{}}}, hive_partitioning = false, can_have_nan = true, "
+      "{}([{}], schema = MAP {{{}}}, hive_partitioning = false, can_have_nan = true, "
       "explicit_cardinality = {})",
-      Join(paths), Join(schema), EstimatedRows(binding));
+      ScanFunctionOf(binding), Join(paths), Join(schema), EstimatedRows(binding));
 }
 
 }  // namespace

@@ -70,7 +70,9 @@ std::string Masked(const Column& column, Mask mask, const std::string& hash_func
 Relation RestrictedScanOf(duckdb::DatabaseInstance& database, const std::string& table,
                           const Binding& binding) {
   const Restriction& restriction = *binding.restriction;
-  Binding kept{.columns = binding.columns, .parquet_paths = binding.parquet_paths};
+  Binding kept{.columns = binding.columns,
+               .parquet_paths = binding.parquet_paths,
+               .deleted_rows = binding.deleted_rows};
   for (const std::string& name : restriction.hidden) {
     std::erase_if(kept.columns, [&](const Column& c) { return EqualIgnoringCase(c.name, name); });
   }

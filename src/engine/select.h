@@ -50,6 +50,11 @@ struct Binding {
   // called `_extra`.
   Columns columns;
   std::vector<std::string> parquet_paths;  // Read in this order. There may be none.
+
+  // By path, for files that have any: the lengths of runs of live and of deleted rows in turn, each
+  // followed by a space. engine/deleted_rows.h writes them.
+  std::map<std::string, std::string> deleted_rows;
+
   std::optional<Restriction> restriction;
 
   // Or it is this SELECT's answer, and has none of the above. `tables` gives the key, among the
@@ -61,6 +66,7 @@ struct Binding {
   void Fields(this auto& self, auto&& field) {
     field(self.columns, {"columns"});
     field(self.parquet_paths, {"parquet_paths"});
+    field(self.deleted_rows, {"deleted_rows"});
     field(self.restriction, {"restriction"});
     field(self.sql, {"sql"});
     field(self.tables, {"tables"});

@@ -70,6 +70,7 @@ class Alteration(TypedDict, total=False):
     refresh: Literal["hourly", "daily", "weekly", "monthly", "quarterly", "yearly"]
     drop_refresh: bool
     keep_extra: bool
+    deletion_vectors: bool
     wait: bool
     dry_run: bool
     retire: Names

@@ -3,30 +3,52 @@
 #include <arrow/record_batch.h>
 #include <fmt/format.h>
 
-#include <unordered_set>
+#include <unordered_map>
 
 #include "base/text.h"
 #include "datasets/history/changes.h"
 #include "datasets/rows/reshape.h"
 #include "datasets/seen.h"
 #include "datasets/write/stage.h"
+#include "delta/data_file.h"
 #include "engine/sql_text.h"
 
 namespace varve::datasets {
 namespace {
 
-// What the asker sees of the files that one state has and the other lacks.
+// What the asker sees of the stored rows that one state has and the other lacks.
 struct OwnRows {
   Layout layout;
   RowFiles files;
 };
 
+// The rows of `file` that are deleted in `twin`, which is the same file with another vector.
+RowFile RowsDeletedIn(const delta::DataFile& twin, const RowFile& file) {
+  const std::vector<int64_t> own = delta::ReadDeletedRows(file.table, file.file);
+  std::vector<bool> is_shared(file.rows, true);
+  for (const int64_t position : delta::ReadDeletedRows(file.table, twin)) {
+    if (!std::ranges::binary_search(own, position)) is_shared.at(LiveRow(own, position)) = false;
+  }
+  std::vector<uint32_t> shared;
+  for (uint32_t row = 0; row < file.rows; ++row) {
+    if (is_shared[row]) shared.push_back(row);
+  }
+  return Without(file, shared);
+}
+
 OwnRows RowsOnlyIn(const Session& session, const Dataset& dataset, const Dataset& other,
                    Drafts& scratch) {
-  std::unordered_set<std::string> shared;
-  for (const delta::DataFile& file : other.snapshot.files) shared.insert(file.Identity());
-  RowFiles files = dataset.Files();
-  std::erase_if(files, [&](const RowFile& file) { return shared.contains(file.file.Identity()); });
+  std::unordered_map<std::string, const delta::DataFile*> twins;
+  for (const delta::DataFile& file : other.snapshot.files) twins[file.path] = &file;
+  RowFiles files;
+  for (RowFile& file : dataset.Files()) {
+    if (const auto twin = twins.find(file.file.path); twin != twins.end()) {
+      const delta::DataFile& theirs = *twin->second;
+      if (!theirs.deletion_vector || theirs.deletion_vector == file.file.deletion_vector) continue;
+      file = RowsDeletedIn(theirs, file);
+    }
+    if (file.rows > 0) files.push_back(std::move(file));
+  }
   const Seen seen(session, dataset);
   return {seen.layout(), seen.Copy(files, scratch)};
 }

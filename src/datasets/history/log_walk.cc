@@ -30,26 +30,26 @@ std::map<std::string, LoggedFile> LoggedFiles(Workspace& workspace, const Datase
                                               const CommitVisitor& also) {
   std::map<std::string, LoggedFile> files;
   std::vector<Version> kept;           // The version at each commit that can still be read.
-  std::map<std::string, size_t> live;  // By path: the length of `kept` when the file was added.
-  const auto end_of_life = [&](const std::string& path, size_t born) {
+  std::map<std::string, size_t> live;  // By identity: the length of `kept` when the file was added.
+  const auto end_of_life = [&](const std::string& identity, size_t born) {
     if (born == kept.size()) return;
-    LoggedFile& file = files[path];
+    LoggedFile& file = files[identity];
     if (!file.first_needed) file.first_needed = kept[born];
     file.last_needed = kept.back();
   };
   const auto follow = [&](const Dataset& after, const delta::Commit& commit) {
     for (const delta::DataFile& file : commit.removed) {
-      if (const auto node = live.extract(file.path)) end_of_life(node.key(), node.mapped());
+      if (const auto node = live.extract(file.Identity())) end_of_life(node.key(), node.mapped());
     }
     for (const delta::DataFile& file : commit.added) {
-      files[file.path].file = file;
-      live.emplace(file.path, kept.size());
+      files[file.Identity()].file = file;
+      live.emplace(file.Identity(), kept.size());
     }
     if (!expired.contains(after.standing().version)) kept.push_back(after.standing().version);
     if (also) also(after, commit);
   };
   WalkLog(workspace, Unborn(dataset), dataset.snapshot.version, follow);
-  for (const auto& [path, born] : live) end_of_life(path, born);
+  for (const auto& [identity, born] : live) end_of_life(identity, born);
   return files;
 }
 

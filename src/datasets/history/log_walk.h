@@ -26,7 +26,8 @@ struct LoggedFile {
   Version last_needed;
 };
 
-// Every such file, by path. `also` is called on the way.
+// Every such file by its identity, so once for each deletion vector that it has had. `also` is
+// called on the way.
 std::map<std::string, LoggedFile> LoggedFiles(Workspace& workspace, const Dataset& dataset,
                                               const std::set<Version>& expired,
                                               const CommitVisitor& also = {});

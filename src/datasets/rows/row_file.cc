@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 #include "delta/data_file.h"
+#include "delta/deletion_vector.h"
+#include "engine/deleted_rows.h"
 
 namespace varve::datasets {
 
@@ -25,10 +27,32 @@ int64_t CountRows(std::span<const RowFile> files) {
 engine::Binding BindingOf(std::span<const RowFile> files, Columns columns) {
   engine::Binding binding{.columns = std::move(columns)};
   for (const RowFile& file : files) {
-    binding.parquet_paths.push_back(
+    const std::string& path = binding.parquet_paths.emplace_back(
         file.table.storage->Locate(delta::StorageKey(file.table, file.file)));
+    if (!file.file.deletion_vector) continue;
+    binding.deleted_rows[path] = engine::RunsOf(delta::ReadDeletedRows(file.table, file.file));
   }
   return binding;
+}
+
+RowFile Without(const RowFile& file, std::span<const uint32_t> rows) {
+  const std::vector<int64_t> earlier = delta::ReadDeletedRows(file.table, file.file);
+  std::vector<int64_t> deleted;
+  deleted.reserve(earlier.size() + rows.size());
+  size_t passed = 0;
+  for (const uint32_t row : rows) {
+    while (passed < earlier.size() && std::cmp_less_equal(earlier[passed], row + passed)) {
+      deleted.push_back(earlier[passed++]);
+    }
+    deleted.push_back(static_cast<int64_t>(row + passed));
+  }
+  deleted.insert(deleted.end(), earlier.begin() + static_cast<int64_t>(passed), earlier.end());
+  return {file.table, delta::WithDeletedRows(file.table, file.file, deleted),
+          file.rows - std::ssize(rows)};
+}
+
+uint32_t LiveRow(std::span<const int64_t> deleted, int64_t position) {
+  return position - (std::ranges::lower_bound(deleted, position) - deleted.begin());
 }
 
 void ScanFile(std::span<const RowFile> files, size_t file, std::span<const Column> columns,

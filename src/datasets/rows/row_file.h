@@ -17,7 +17,7 @@ namespace varve::datasets {
 struct RowFile {
   delta::Table table;
   delta::DataFile file;
-  int64_t rows = 0;
+  int64_t rows = 0;  // The live ones: those that its deletion vector leaves.
 };
 
 using RowFiles = std::vector<RowFile>;
@@ -28,7 +28,13 @@ int64_t CountRows(std::span<const RowFile> files);
 // The files as a table for SQL.
 engine::Binding BindingOf(std::span<const RowFile> files, Columns columns);
 
-// A row, within some list of files.
+// The file with a deletion vector that also takes out these of its live rows, which ascend.
+RowFile Without(const RowFile& file, std::span<const uint32_t> rows);
+
+// Which of a file's live rows lies at `position` among all of them.
+uint32_t LiveRow(std::span<const int64_t> deleted, int64_t position);
+
+// A row, within some list of files. Only live rows are counted.
 struct Place {
   uint32_t file = 0;
   uint32_t row = 0;

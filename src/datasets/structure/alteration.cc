@@ -167,6 +167,7 @@ Structure Altered(Structure structure, const Alteration& alteration) {
   if (alteration.mode) structure.mode = alteration.mode;
   if (alteration.refresh || alteration.drop_refresh) structure.refresh = alteration.refresh;
   structure.keep_extra = alteration.keep_extra.value_or(structure.keep_extra);
+  structure.deletion_vectors = alteration.deletion_vectors.value_or(structure.deletion_vectors);
   return structure;
 }
 

@@ -28,6 +28,7 @@ struct Alteration {
   std::optional<Refresh> refresh;
   bool drop_refresh = false;
   std::optional<bool> keep_extra;
+  std::optional<bool> deletion_vectors;
 
   void Fields(this auto& self, auto&& field) {
     field(self.add, {"add", "Add a column; with no type, it is text.", 0, "COLUMN=TYPE"});
@@ -50,6 +51,9 @@ struct Alteration {
     field(self.refresh, {"refresh", "Set how often new data is expected."});
     field(self.drop_refresh, {"drop_refresh", "Expect new data on no schedule."});
     field(self.keep_extra, {"keep_extra", "Whether to keep fields that have no column."});
+    field(self.deletion_vectors, {"deletion_vectors",
+                                  "Whether to mark changed rows instead of rewriting their files. "
+                                  "It shuts out older Delta readers for good."});
   }
 };
 

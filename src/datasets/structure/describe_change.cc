@@ -38,6 +38,7 @@ class Describer {
                             : "Stop keeping fields that have no column.");
       if (!to_.keep_extra && has_rows_) Warn("What _extra holds stays only in earlier versions.");
     }
+    if (from_.deletion_vectors != to_.deletion_vectors) DescribeDeletionVectors();
     Difference(from_.checks, to_.checks, "the check that");
     Difference(from_.relationships, to_.relationships, "the relationship");
     return std::move(words_);
@@ -65,6 +66,20 @@ class Describer {
       if (!std::ranges::contains(before, rule))
         Change(fmt::format("Add {} {}.", noun, Describe(rule)));
     }
+  }
+
+  void DescribeDeletionVectors() {
+    if (!to_.deletion_vectors) {
+      Change("Stop writing deletion vectors.");
+      return Warn(
+          "The table stays at Delta protocol (3, 7). `varve optimize` folds away the vectors that "
+          "it has.");
+    }
+    Change("Write deletion vectors.");
+    Warn(
+        "The table moves to Delta protocol (3, 7) for good. That shuts out readers without "
+        "deletion vectors, such as Delta for Spark before 2.3 and delta-rs through pyarrow "
+        "datasets.");
   }
 
   void DescribeColumns() {

@@ -4,6 +4,7 @@
 
 #include "base/binding.h"
 #include "base/text.h"
+#include "delta/log.h"
 #include "delta/schema.h"
 #include "formats/flatten.h"
 
@@ -71,6 +72,7 @@ Layout Restructured(const Layout& layout, Structure structure) {
 void StoreLayout(const Layout& layout, delta::Metadata& metadata) {
   metadata.schema = delta::SchemaString(layout.Stored());
   metadata.configuration[kLayoutProperty] = ToJson(layout).Dump();
+  delta::EnableDeletionVectors(layout.structure.deletion_vectors, metadata);
 }
 
 Layout ReadLayout(const delta::Metadata& metadata) {
@@ -80,6 +82,8 @@ Layout ReadLayout(const delta::Metadata& metadata) {
     constexpr std::string_view kDocument = "The table's varve.layout property";
     layout =
         FromJson<Layout>(Json::Parse(stored->second, kDocument), kDocument, UnknownFields::kIgnore);
+    // Another engine may have turned them off.
+    layout.structure.deletion_vectors &= delta::DeletionVectorsEnabled(metadata);
     if (metadata.schema == delta::SchemaString(layout.Stored())) return layout;
   }
   return FollowSchema(std::move(layout), metadata);

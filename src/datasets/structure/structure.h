@@ -54,6 +54,7 @@ struct Structure {
   std::optional<Mode> mode;
   std::optional<Refresh> refresh;
   bool keep_extra = true;
+  bool deletion_vectors = false;
   std::vector<RowCheck> checks;
   std::vector<Relationship> relationships;
 
@@ -67,6 +68,10 @@ struct Structure {
     field(self.keep_extra, {"keep_extra", "Keep fields that have no column in `_extra`."});
     field(self.checks, {"checks", "Rules that every row must pass."});
     field(self.relationships, {"relationships", "Columns that point at a dataset's key."});
+    field(self.deletion_vectors,
+          {"deletion_vectors",
+           "Mark changed rows instead of rewriting their files. It shuts out older Delta readers.",
+           kSparse});
   }
 };
 

@@ -1,4 +1,5 @@
-// Compaction: many small files become a few, with the same rows and no new version.
+// Compaction: many small files become a few, and deletion vectors are folded away. The rows stay
+// the same, and there is no new version.
 #pragma once
 
 #include <string>

@@ -9,6 +9,7 @@
 #include "datasets/upkeep/trash.h"
 #include "datasets/write/transaction.h"
 #include "delta/data_file.h"
+#include "delta/deletion_vector.h"
 
 namespace varve::datasets {
 namespace {
@@ -85,8 +86,11 @@ class Vacuumer {
     expired.insert(result_.expired.begin(), result_.expired.end());
     std::map<std::string, bool> needed;  // By key.
     std::set<std::string> hashes;
-    for (const auto& [path, logged] : LoggedFiles(workspace_, Open(workspace_, entry), expired)) {
+    for (const auto& [identity, logged] :
+         LoggedFiles(workspace_, Open(workspace_, entry), expired)) {
       needed[delta::StorageKey(table, logged.file)] |= logged.first_needed.has_value();
+      if (const auto key = delta::VectorKey(table, logged.file))
+        needed[*key] |= logged.first_needed.has_value();
       if (entry.HoldsFiles() && logged.first_needed) CollectHashes(table, logged.file, hashes);
     }
     // A load may be about to name any blob again, so each gets the grace of a stray.
@@ -97,7 +101,8 @@ class Vacuumer {
       const auto logged = needed.find(table.folder + "/" + object.name);
       if (logged != needed.end()) {
         if (!logged->second) Remove(table.folder, object);
-      } else if (IsDraft(object) || object.name.ends_with(".parquet")) {
+      } else if (IsDraft(object) || object.name.ends_with(".parquet") ||
+                 delta::IsVectorFileName(object.name)) {
         RemoveStray(table.folder, object);
       }
     }

@@ -84,30 +84,49 @@ class Verifier {
     }
   }
 
-  // Gives how many were read.
+  void ReportFile(const LoggedFile& logged, std::string_view damage) {
+    const Version first = *logged.first_needed;
+    const Version last = logged.last_needed;
+    const std::string versions = first == last
+                                     ? fmt::format("Version {} needs it.", first)
+                                     : fmt::format("Versions from {} to {} need it.", first, last);
+    Report("file", fmt::format("{} {}", damage, versions), logged.file.path);
+  }
+
+  // Gives how many were read. Each is read once, however many deletion vectors it has had.
   int64_t CheckFiles(const delta::Table& table, const std::map<std::string, LoggedFile>& logged) {
-    std::vector<const LoggedFile*> files;
-    for (const auto& [path, file] : logged) {
-      if (file.first_needed) files.push_back(&file);
+    std::vector<LoggedFile> files;
+    for (const auto& [identity, file] : logged) {
+      if (!file.first_needed) continue;
+      CheckVector(table, file);
+      // An identity starts with the path, so those of one path are neighbours.
+      if (files.empty() || files.back().file.path != file.file.path) files.push_back(file);
+      LoggedFile& whole = files.back();
+      whole.file.deletion_vector.reset();
+      whole.first_needed = std::min(whole.first_needed, file.first_needed);
+      whole.last_needed = std::max(whole.last_needed, file.last_needed);
     }
     std::vector<std::optional<std::string>> damage(files.size());
     ForEachInParallel(files.size(),
-                      [&](size_t i) { damage[i] = delta::FindDamage(table, files[i]->file); });
+                      [&](size_t i) { damage[i] = delta::FindDamage(table, files[i].file); });
     for (size_t i = 0; i < files.size(); ++i) {
-      if (!damage[i]) continue;
-      const Version first = *files[i]->first_needed;
-      const Version last = files[i]->last_needed;
-      const std::string versions =
-          first == last ? fmt::format("Version {} needs it.", first)
-                        : fmt::format("Versions from {} to {} need it.", first, last);
-      Report("file", fmt::format("{} {}", *damage[i], versions), files[i]->file.path);
+      if (damage[i]) ReportFile(files[i], *damage[i]);
     }
     return std::ssize(files);
   }
 
+  void CheckVector(const delta::Table& table, const LoggedFile& logged) {
+    try {
+      delta::ReadDeletedRows(table, logged.file);
+    } catch (const Error& error) {
+      if (error.blame == Blame::kMachine) throw;
+      ReportFile(logged, error.message);
+    }
+  }
+
   void CheckBlobs(const delta::Table& table, const std::map<std::string, LoggedFile>& logged) {
     std::set<std::string> hashes;
-    for (const auto& [path, file] : logged) {
+    for (const auto& [identity, file] : logged) {
       if (file.first_needed) CollectHashes(table, file.file, hashes);
     }
     for (const std::string& hash : hashes) {

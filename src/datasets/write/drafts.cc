@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "delta/data_file.h"
+#include "delta/deletion_vector.h"
 #include "storage/folder_storage.h"
 
 namespace varve::datasets {
@@ -46,8 +47,18 @@ RowFile Drafts::Write(const Columns& columns, const Structure& structure,
   return written;
 }
 
+void Drafts::WriteVectors(std::span<delta::DataFile> added) {
+  vectors_name_.clear();
+  if (std::ranges::none_of(added, delta::HasInlineVector)) return;
+  const std::string uuid = NewUuid(workspace_.random);
+  vectors_name_ = delta::VectorFileName(uuid);
+  names_.insert(vectors_name_);
+  delta::StoreVectors(table_, uuid, added);
+}
+
 void Drafts::Keep(std::span<const delta::DataFile> files) {
   for (const delta::DataFile& file : files) names_.erase(file.path);
+  names_.erase(vectors_name_);
 }
 
 }  // namespace varve::datasets

@@ -29,6 +29,10 @@ class Drafts {
   // Columns that `structure` matches rows by always get statistics. Safe from several threads.
   RowFile Write(const Columns& columns, const Structure& structure, std::span<const Batch> batches);
 
+  // Gives a file to those of a commit's deletion vectors that have none yet.
+  void WriteVectors(std::span<delta::DataFile> added);
+
+  // Keeps these, and what the last WriteVectors wrote.
   void Keep(std::span<const delta::DataFile> files);
 
  private:
@@ -38,6 +42,7 @@ class Drafts {
   delta::Table table_;
   std::mutex mutex_;
   std::set<std::string> names_;
+  std::string vectors_name_;
 };
 
 }  // namespace varve::datasets

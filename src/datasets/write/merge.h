@@ -35,7 +35,8 @@ struct Merged {
 Merged Merge(RowFiles stored, const Staged& incoming, const Layout& layout, const MergeRules& rules,
              Rejections& rejections, uint64_t seed);
 
-// The dataset's files after the merge. Only those that lose some of their rows are written again.
+// The dataset's files after the merge. Only those that lose some of their rows are written again,
+// or get a deletion vector if the structure asks for those.
 RowFiles WriteMerged(const Merged& merged, const Layout& layout, Drafts& drafts);
 
 }  // namespace varve::datasets

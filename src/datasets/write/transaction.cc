@@ -106,6 +106,7 @@ bool Transaction::Commit(CommitRecord record, const Layout& layout, const RowFil
   }
   const std::string id =
       record.changesets.empty() ? commit.info["txnId"].text() : record.changesets.front().id;
+  if (!is_dry_run()) drafts_->WriteVectors(commit.added);
   if (!is_dry_run() && !Land(commit, id)) return false;
   delta::Apply(commit, dataset_.snapshot);
   dataset_.layout = layout;
@@ -151,6 +152,10 @@ delta::Commit Transaction::Describe(const CommitRecord& record, const Layout& la
     commit.metadata = dataset_.snapshot.metadata;
   }
   if (commit.metadata) StoreLayout(layout, *commit.metadata);
+  if (layout.structure.deletion_vectors) {
+    const delta::Protocol needed = delta::WithDeletionVectors(dataset_.snapshot.protocol);
+    if (needed != dataset_.snapshot.protocol) commit.protocol = needed;
+  }
   return commit;
 }
 
