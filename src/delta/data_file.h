@@ -28,7 +28,14 @@ using BatchStream = std::move_only_function<Batch()>;
 // A missing or unreadable file is refused with `damaged_table`. Runs on the calling thread.
 BatchStream ReadDataFile(const Table& table, const DataFile& file, std::span<const Column> columns);
 
-// The same for any engine's table, in LogicalSchema(snapshot.metadata): it applies partition
+// As ReadDataFile, but it passes over each row group of which no row is `wanted`. Rows are counted
+// among the live ones, from 0. Gives how many the file has.
+using WantsRows = std::function<bool(int64_t first, int64_t rows)>;
+int64_t ScanDataFile(const Table& table, const DataFile& file, std::span<const Column> columns,
+                     const WantsRows& wanted,
+                     const std::function<void(const Batch&, int64_t first)>& visit);
+
+// As ReadDataFile for any engine's table, in LogicalSchema(snapshot.metadata): it applies partition
 // values, column mapping and widened types.
 BatchStream ReadForeignDataFile(const Table& table, const Snapshot& snapshot, const DataFile& file);
 

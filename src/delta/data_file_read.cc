@@ -74,19 +74,36 @@ class Scan {
     }
   }
 
+  void Want(const WantsRows& wanted) {
+    reader_.Want([this, &wanted](int64_t first, int64_t rows) {
+      const int64_t live = LiveBefore(first + rows) - LiveBefore(first);
+      return live > 0 && wanted(LiveBefore(first), live);
+    });
+  }
+
+  // How many live rows have been given or passed over.
+  int64_t position() const { return position_; }
+
   Batch Next() {
     while (ready_.empty()) {
       const Batch stored = reader_.Next();
+      const int64_t first = reader_.position() - (stored ? stored->num_rows() : 0);
+      position_ = LiveBefore(first);
       if (!stored) return nullptr;
-      AppendSlices(DropDeleted(Assemble(*stored)), ready_);
+      AppendSlices(DropDeleted(Assemble(*stored), first), ready_);
       std::ranges::reverse(ready_);
     }
     Batch batch = std::move(ready_.back());
     ready_.pop_back();
+    position_ += batch->num_rows();
     return batch;
   }
 
  private:
+  int64_t LiveBefore(int64_t row) const {
+    return row - (std::ranges::lower_bound(deleted_, row) - deleted_.begin());
+  }
+
   void SelectSources() {
     std::vector<int> selected;
     for (const Source& source : sources_) {
@@ -133,12 +150,12 @@ class Scan {
     return arrow::RecordBatch::Make(schema_, stored.num_rows(), std::move(arrays));
   }
 
-  Batch DropDeleted(const Batch& batch) {
-    const int64_t first = std::exchange(rows_read_, rows_read_ + batch->num_rows());
+  Batch DropDeleted(const Batch& batch, int64_t first) const {
+    const int64_t end = first + batch->num_rows();
     auto deleted = std::ranges::lower_bound(deleted_, first);
-    if (deleted == deleted_.end() || *deleted >= rows_read_) return batch;
+    if (deleted == deleted_.end() || *deleted >= end) return batch;
     std::vector<uint32_t> live;
-    for (int64_t row = first; row < rows_read_; ++row) {
+    for (int64_t row = first; row < end; ++row) {
       if (deleted != deleted_.end() && *deleted == row) {
         ++deleted;
       } else {
@@ -154,7 +171,7 @@ class Scan {
   bool is_ours_;
   std::vector<Source> sources_;
   std::vector<int64_t> deleted_;
-  int64_t rows_read_ = 0;
+  int64_t position_ = 0;
   std::vector<Batch> ready_;  // Last first.
 };
 
@@ -197,6 +214,15 @@ BatchStream ReadDataFile(const Table& table, const DataFile& file,
                          std::span<const Column> columns) {
   return StreamOf(
       std::make_unique<Scan>(table, file, StoredFields(columns), std::span<PartitionValue>()));
+}
+
+int64_t ScanDataFile(const Table& table, const DataFile& file, std::span<const Column> columns,
+                     const WantsRows& wanted,
+                     const std::function<void(const Batch&, int64_t first)>& visit) {
+  Scan scan(table, file, StoredFields(columns), {});
+  scan.Want(wanted);
+  while (const Batch batch = scan.Next()) visit(batch, scan.position() - batch->num_rows());
+  return scan.position();
 }
 
 BatchStream ReadForeignDataFile(const Table& table, const Snapshot& snapshot,

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include <utility>
 #include "base/text.h"
 #include "delta/batch_size.h"
 #include "delta/refusals.h"
@@ -117,6 +118,11 @@ void ParquetReader::StartRowGroup() {
   const int number = next_row_group_++;
   const auto group = file_->parquet_reader()->RowGroup(number);
   rows_left_in_group_ = group->metadata()->num_rows();
+  if (rows_left_in_group_ < 0 || rows_left_in_group_ > rows() - position_) {
+    throw Damaged(location_, "does not hold the rows that its footer counts");
+  }
+  if (wanted_ && !wanted_(position_, rows_left_in_group_))
+    position_ += std::exchange(rows_left_in_group_, 0);
   if (rows_left_in_group_ == 0) return;
   double row_bytes = static_cast<double>(added_row_bytes_);
   for (const int leaf : leaves_) {
@@ -140,6 +146,7 @@ Batch ParquetReader::Next() {
     }
     CheckRead(batch->Validate());
     rows_left_in_group_ -= batch->num_rows();
+    position_ += batch->num_rows();
   });
   return batch;
 }

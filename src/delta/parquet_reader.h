@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <functional>
 #include "base/batch.h"
 #include "delta/table.h"
 
@@ -32,6 +33,14 @@ class ParquetReader {
   // the bytes that the caller will add to each.
   void Select(std::span<const int> positions, int64_t added_row_bytes = 0);
 
+  // From now on, passes over each row group of whose rows `wanted` says false.
+  void Want(std::function<bool(int64_t first, int64_t rows)> wanted) {
+    wanted_ = std::move(wanted);
+  }
+
+  // How many rows have been read or passed over.
+  int64_t position() const { return position_; }
+
   // The next rows, about kBatchBytes of them if their row group is even. Null at the end.
   Batch Next();
 
@@ -46,6 +55,8 @@ class ParquetReader {
   std::vector<int> leaves_;
   int64_t added_row_bytes_ = 0;
   int next_row_group_ = 0;
+  std::function<bool(int64_t, int64_t)> wanted_;
+  int64_t position_ = 0;
   int64_t rows_left_in_group_ = 0;
   std::unique_ptr<arrow::RecordBatchReader> batches_;
 };

@@ -135,13 +135,19 @@ ChangedRows::ChangedRows(const Session& session, const Dataset& from, const Data
   columns_ = stored;
   columns_.push_back({.name = names.Claim("_change")});
   files_.resize(sides.files.size());
+  RowSet same(sides.files);
   ForEachInParallel(sides.files.size(), [&](size_t file) {
-    if (matches.fates.Count(file, Fate::kSame) == sides.files[file].rows) return;
+    const int64_t rows = sides.files[file].rows;
+    if (matches.fates.Count(file, Fate::kSame) == rows) return;
+    for (Place row{static_cast<uint32_t>(file), 0}; row.row < rows; ++row.row) {
+      if (matches.fates.Get(row) == Fate::kSame) same.Set(row, true);
+    }
     std::vector<Batch> changed;
-    ScanFile(sides.files, file, stored, [&](const Batch& batch, Place first) {
+    const auto mark = [&](const Batch& batch, Place first) {
       Batch marked = MarkChanges(batch, first, matches, sides.IsStored(file), columns_);
       if (marked->num_rows() > 0) changed.push_back(std::move(marked));
-    });
+    };
+    ScanFile(sides.files, file, stored, mark, &same);
     files_[file] = scratch_.Write(columns_, {}, changed);
   });
   std::erase_if(files_, [](const RowFile& file) { return file.rows == 0; });

@@ -85,18 +85,27 @@ std::optional<FoundRow> RowFinder::Search(const Dataset& state, const delta::Dat
   }
   const std::string wanted(
       RowEncoder(wanted_, key_, AllPositions(key_.size()), RowEncoder::kKey).Encode(0));
-  const auto first_match = [&](const Columns& columns) -> Batch {
-    delta::BatchStream batches = delta::ReadDataFile(state.table, file, columns);
-    while (const Batch batch = batches()) {
-      RowEncoder keys(batch, columns, PositionsOf(columns, names_), RowEncoder::kKey);
-      for (uint32_t row = 0; row < batch->num_rows(); ++row) {
-        if (keys.Encode(row) == wanted) return TakeRows(batch, {&row, 1});
-      }
-    }
-    return nullptr;
+  std::optional<int64_t> place;
+  delta::ScanDataFile(
+      state.table, file, key_, [&](int64_t, int64_t) { return !place; },
+      [&](const Batch& batch, int64_t first) {
+        RowEncoder keys(batch, key_, AllPositions(key_.size()), RowEncoder::kKey);
+        for (uint32_t row = 0; !place && row < batch->num_rows(); ++row) {
+          if (keys.Encode(row) == wanted) place = first + row;
+        }
+      });
+  if (!place) return std::nullopt;
+  const auto holds = [at = *place](int64_t first, int64_t rows) {
+    return first <= at && at < first + rows;
   };
-  if (!first_match(key_)) return std::nullopt;
-  return FoundRow{first_match(state.layout.Stored()), state.layout.Stored()};
+  FoundRow found{nullptr, state.layout.Stored()};
+  delta::ScanDataFile(state.table, file, found.columns, holds,
+                      [&, at = *place](const Batch& batch, int64_t first) {
+                        const auto row = static_cast<uint32_t>(at - first);
+                        if (holds(first, batch->num_rows()))
+                          found.batch = TakeRows(batch, {&row, 1});
+                      });
+  return found;
 }
 
 }  // namespace varve::datasets

@@ -63,7 +63,7 @@ void ScanFiles(const Sides& sides, size_t first, size_t end, const Columns& colu
     if (left_out.Any(file, false)) wanted.push_back(file);
   }
   ForEachInParallel(wanted.size(),
-                    [&](size_t i) { ScanFile(sides.files, wanted[i], columns, visit); });
+                    [&](size_t i) { ScanFile(sides.files, wanted[i], columns, visit, &left_out); });
 }
 
 bool AnyRow(const RowSet& left_out, size_t first, size_t end) {

@@ -1,7 +1,7 @@
 // Which incoming rows repeat each other or meet a stored row. Loads, checks and diffs all ask here.
 //
 // Statistics rule out stored files first. Then only key columns are read, and the other columns
-// only of files where keys met.
+// only of row groups where keys met.
 #pragma once
 
 #include <functional>

@@ -56,16 +56,18 @@ uint32_t LiveRow(std::span<const int64_t> deleted, int64_t position) {
 }
 
 void ScanFile(std::span<const RowFile> files, size_t file, std::span<const Column> columns,
-              const BatchVisitor& visit) {
+              const BatchVisitor& visit, const RowSet* left_out) {
   const RowFile& source = files[file];
-  delta::BatchStream batches = delta::ReadDataFile(source.table, source.file, columns);
-  int64_t seen = 0;
-  while (const Batch batch = batches()) {
-    const Place first{static_cast<uint32_t>(file), static_cast<uint32_t>(seen)};
-    seen += batch->num_rows();
-    if (seen > source.rows) break;
-    visit(batch, first);
-  }
+  const auto place = [&](int64_t row) {
+    return Place{static_cast<uint32_t>(file), static_cast<uint32_t>(row)};
+  };
+  const auto wanted = [&](int64_t first, int64_t rows) {
+    return first + rows <= source.rows &&
+           (left_out == nullptr || left_out->AnyAmong(place(first), rows, false));
+  };
+  const int64_t seen =
+      delta::ScanDataFile(source.table, source.file, columns, wanted,
+                          [&](const Batch& batch, int64_t first) { visit(batch, place(first)); });
   if (seen != source.rows) {
     throw Refusal("damaged_table",
                   fmt::format("{} does not hold the {} rows that the log says it has.",

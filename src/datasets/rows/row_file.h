@@ -70,7 +70,17 @@ class RowMarks {
     return std::count(marks.each.begin(), marks.each.end(), mark);
   }
 
-  bool Any(size_t file, Mark mark) const { return Count(file, mark) > 0; }
+  bool Any(size_t file, Mark mark) const {
+    return files_[file].rows > 0 &&
+           AnyAmong({static_cast<uint32_t>(file), 0}, files_[file].rows, mark);
+  }
+
+  bool AnyAmong(Place first, int64_t rows, Mark mark) const {
+    const FileMarks& marks = files_[first.file];
+    if (marks.each.empty()) return marks.all == mark;
+    const auto begin = marks.each.begin() + first.row;
+    return std::find(begin, begin + rows, mark) != begin + rows;
+  }
 
   // Among the `rows` rows from `first` on, the offsets of those that have `mark`.
   std::vector<uint32_t> Find(Place first, int64_t rows, Mark mark) const {
@@ -97,7 +107,8 @@ using RowSet = RowMarks<bool>;
 using BatchVisitor = std::function<void(const Batch&, Place first)>;
 
 // Reads one file in order. Refuses with `damaged_table` one that lacks the rows it should have.
+// With `left_out`, it may pass over rows that are in that set.
 void ScanFile(std::span<const RowFile> files, size_t file, std::span<const Column> columns,
-              const BatchVisitor& visit);
+              const BatchVisitor& visit, const RowSet* left_out = nullptr);
 
 }  // namespace varve::datasets
