@@ -5,6 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 
 from harness import delta_rs
@@ -95,3 +96,15 @@ def test_an_upsert_of_150_000_rows_holds_each_key_once(varve: Varve) -> None:
     theirs = delta_rs.read(delta_rs.open_table(varve, "t"))
     assert sorted(theirs["id"].to_pylist()) == list(range(200_000))
     varve("verify")
+
+
+def test_a_checkpoint_keeps_the_tombstones_of_earlier_ones(varve: Varve) -> None:
+    """Without them, another engine's vacuum would take the files of old versions for strays."""
+    for number in range(21):
+        varve("load", "t", varve.write("t.csv", f"id\n{number}\n"), "--mode", "replace")
+    (file,) = Path(varve("show", "t")["location"]).glob("_delta_log/*20.checkpoint.parquet")
+    checkpoint = pq.ParquetFile(file)
+    removes = [checkpoint.read_row_group(group)["remove"].drop_null() for group in range(2)]
+    assert list(map(len, removes)) == [0, 20]
+    assert varve.rows("FROM t") == [[20]]
+    assert delta_rs.read(delta_rs.open_table(varve, "t")).to_pylist() == [{"id": 20}]

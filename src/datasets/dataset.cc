@@ -85,7 +85,8 @@ Dataset OpenAt(Workspace& workspace, const catalog::Entry& entry, LogVersion log
                CommitRecord record) {
   Dataset dataset{.entry = entry, .table = TableOf(workspace, entry), .record = std::move(record)};
   if (log_version.value < 0) return dataset;
-  std::optional<delta::Snapshot> snapshot = delta::ReadSnapshot(dataset.table, log_version);
+  std::optional<delta::Snapshot> snapshot =
+      delta::ReadSnapshot(dataset.table, log_version, delta::Tombstones::kNotNeeded);
   if (!snapshot) {
     throw Refusal("damaged_table",
                   fmt::format("{}'s log is missing from {}.", entry.name,

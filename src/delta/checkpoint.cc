@@ -67,14 +67,22 @@ Json ActionAt(const arrow::RecordBatch& batch, int column, int64_t row) {
   return action;
 }
 
-void ForEachActionRow(const Table& table, const std::string& key, const ActionSink& sink) {
+void ForEachActionRow(const Table& table, const std::string& key, Tombstones tombstones,
+                      const ActionSink& sink) {
   ParquetReader reader(table, key);
   std::vector<int> wanted;
   for (int at = 0; at < std::ssize(reader.fields()); ++at) {
-    if (std::ranges::contains(kActionKinds, reader.fields()[at]->name())) wanted.push_back(at);
+    const std::string& kind = reader.fields()[at]->name();
+    if (kind == "remove" && tombstones == Tombstones::kNotNeeded) continue;
+    if (std::ranges::contains(kActionKinds, kind)) wanted.push_back(at);
   }
-  if (wanted.empty()) throw Damaged(reader.location(), "is not a checkpoint");
+  const auto is_action = [](const auto& field) {
+    return std::ranges::contains(kActionKinds, field->name());
+  };
+  if (std::ranges::none_of(reader.fields(), is_action))
+    throw Damaged(reader.location(), "is not a checkpoint");
   reader.Select(wanted);
+  reader.PassOverNullRowGroups();
   try {
     while (const Batch batch = reader.Next()) {
       for (int column = 0; column < batch->num_columns(); ++column) {
@@ -90,8 +98,9 @@ void ForEachActionRow(const Table& table, const std::string& key, const ActionSi
   }
 }
 
-void ForEachAction(const Table& table, const std::string& key, const ActionSink& sink) {
-  if (!key.ends_with(".json")) return ForEachActionRow(table, key, sink);
+void ForEachAction(const Table& table, const std::string& key, Tombstones tombstones,
+                   const ActionSink& sink) {
+  if (!key.ends_with(".json")) return ForEachActionRow(table, key, tombstones, sink);
   const std::optional<std::string> text = table.storage->Read(key);
   if (!text) throw Damaged(table.storage->Locate(key), "is missing");
   ForEachActionLine(*text, table.storage->Locate(key), sink);
@@ -99,11 +108,11 @@ void ForEachAction(const Table& table, const std::string& key, const ActionSink&
 
 }  // namespace
 
-Snapshot ReadCheckpoint(const Table& table, const Checkpoint& checkpoint) {
+Snapshot ReadCheckpoint(const Table& table, const Checkpoint& checkpoint, Tombstones tombstones) {
   Commit state;
   std::vector<std::string> sidecars;
   for (const std::string& key : checkpoint.keys) {
-    ForEachAction(table, key, [&](const Json& action) {
+    ForEachAction(table, key, tombstones, [&](const Json& action) {
       ReadAction(action, state);
       if (const Json& sidecar = action["sidecar"]; !sidecar.is_null()) {
         sidecars.push_back(KeyOfLogged(table, sidecar["path"].AsString(), "_delta_log/_sidecars/"));
@@ -117,7 +126,8 @@ Snapshot ReadCheckpoint(const Table& table, const Checkpoint& checkpoint) {
   std::set<std::string_view> seen;
   for (const std::string& key : sidecars) {
     if (!seen.insert(key).second) continue;
-    ForEachActionRow(table, key, [&](const Json& action) { ReadAction(action, state); });
+    ForEachActionRow(table, key, tombstones,
+                     [&](const Json& action) { ReadAction(action, state); });
   }
   Snapshot snapshot;
   Replay(snapshot).Apply(std::move(state));
@@ -130,16 +140,18 @@ void WriteCheckpoint(const Table& table, const Snapshot& snapshot) {
   const std::shared_ptr<arrow::Schema> schema = CheckpointSchema();
   std::vector<Batch> batches;
   std::vector<Json> actions;
+  const int64_t before_tombstones =
+      2 + std::ssize(snapshot.transactions) + std::ssize(snapshot.files);
   int64_t count = 0;
   ForEachCheckpointAction(snapshot, [&](const Json& action) {
-    if (actions.size() == kActionsPerBatch) {
+    if (actions.size() == kActionsPerBatch || count == before_tombstones) {
       batches.push_back(BatchOfObjects(schema, std::exchange(actions, {})));
     }
     actions.push_back(action);
     ++count;
   });
   batches.push_back(BatchOfObjects(schema, actions));
-  const auto bytes = EncodeParquet(schema, batches, {}).bytes;
+  const auto bytes = EncodeParquet(schema, batches, {}, before_tombstones).bytes;
   table.storage->Put(ClassicCheckpointKey(table, snapshot.version), std::string_view(*bytes));
   WriteCheckpointHint(table, snapshot.version, count);
 }

@@ -42,13 +42,14 @@ void ReplayToTheEnd(const Table& table, Snapshot& snapshot) {
 }
 
 // Spares listing a long log. Gives nothing at the first doubt, and leaves the verdict to listing.
-std::optional<Snapshot> ReadFromHint(const Table& table, std::optional<LogVersion> version) {
+std::optional<Snapshot> ReadFromHint(const Table& table, std::optional<LogVersion> version,
+                                     Tombstones tombstones) {
   const std::optional<Checkpoint> hint = ReadCheckpointHint(table);
   if (!hint || (version && hint->version > *version) || !HasCommit(table, hint->version)) {
     return std::nullopt;
   }
   try {
-    Snapshot snapshot = ReadCheckpoint(table, *hint);
+    Snapshot snapshot = ReadCheckpoint(table, *hint, tombstones);
     if (version) {
       ReplayUpTo(table, *version, snapshot);
     } else {
@@ -62,12 +63,13 @@ std::optional<Snapshot> ReadFromHint(const Table& table, std::optional<LogVersio
 }
 
 // The newest sound checkpoint up to `version`, or else the empty table before the first commit.
-Snapshot BestStart(const Table& table, const LogListing& listing, LogVersion version) {
+Snapshot BestStart(const Table& table, const LogListing& listing, LogVersion version,
+                   Tombstones tombstones) {
   std::optional<Error> damage;
   for (const Checkpoint& checkpoint : std::views::reverse(listing.checkpoints)) {
     if (checkpoint.version > version) continue;
     try {
-      return ReadCheckpoint(table, checkpoint);
+      return ReadCheckpoint(table, checkpoint, tombstones);
     } catch (const Error& error) {
       if (!IsDamage(error)) throw;
       damage = error;
@@ -77,7 +79,8 @@ Snapshot BestStart(const Table& table, const LogListing& listing, LogVersion ver
   return {};
 }
 
-std::optional<Snapshot> ReadFromListing(const Table& table, std::optional<LogVersion> version) {
+std::optional<Snapshot> ReadFromListing(const Table& table, std::optional<LogVersion> version,
+                                        Tombstones tombstones) {
   const LogListing listing = ListLog(table);
   const std::optional<LogVersion> newest = listing.Newest();
   if (!newest) return std::nullopt;
@@ -88,7 +91,7 @@ std::optional<Snapshot> ReadFromListing(const Table& table, std::optional<LogVer
                               table.storage->Locate(table.folder), wanted),
                   fmt::format("Its newest is {}.", *newest));
   }
-  Snapshot snapshot = BestStart(table, listing, wanted);
+  Snapshot snapshot = BestStart(table, listing, wanted, tombstones);
   ReplayUpTo(table, wanted, snapshot);
   return snapshot;
 }
@@ -123,9 +126,10 @@ void ReplayUpTo(const Table& table, LogVersion last, Snapshot& snapshot) {
   CheckReadable(snapshot.protocol);
 }
 
-std::optional<Snapshot> ReadSnapshot(const Table& table, std::optional<LogVersion> version) {
-  if (std::optional<Snapshot> snapshot = ReadFromHint(table, version)) return snapshot;
-  return ReadFromListing(table, version);
+std::optional<Snapshot> ReadSnapshot(const Table& table, std::optional<LogVersion> version,
+                                     Tombstones tombstones) {
+  if (std::optional<Snapshot> snapshot = ReadFromHint(table, version, tombstones)) return snapshot;
+  return ReadFromListing(table, version, tombstones);
 }
 
 LogVersion OldestVersion(const Table& table) {

@@ -17,10 +17,15 @@ namespace varve::delta {
 // before it and later ones is a gap, so a caller that reads until nothing comes has read them all.
 std::optional<Commit> ReadCommit(const Table& table, LogVersion version);
 
+// A table keeps a tombstone for each file that it has ever removed, and only a checkpoint needs
+// them. A snapshot that has left out some must not be written as one.
+enum class Tombstones { kAll, kNotNeeded };
+
 // The table at `version`, or at its newest commit, from the best checkpoint. Nothing if the folder
 // holds no log. A version past the newest is refused with `unknown_version`.
 std::optional<Snapshot> ReadSnapshot(const Table& table,
-                                     std::optional<LogVersion> version = std::nullopt);
+                                     std::optional<LogVersion> version = std::nullopt,
+                                     Tombstones tombstones = Tombstones::kAll);
 
 // Moves `snapshot` on to `last` by the commits between them, faster than Apply would one by one.
 void ReplayUpTo(const Table& table, LogVersion last, Snapshot& snapshot);
@@ -56,7 +61,7 @@ enum class CommitOutcome {
 [[nodiscard]] CommitOutcome WriteCommit(const Table& table, LogVersion version,
                                         const Commit& commit);
 
-// Writes a classic checkpoint, then `_last_checkpoint`.
+// Writes a classic checkpoint, then `_last_checkpoint`. The tombstones get row groups of their own.
 void WriteCheckpoint(const Table& table, const Snapshot& snapshot);
 
 // The table property by which writers may add deletion vectors. Turning it off leaves those that

@@ -57,6 +57,14 @@ double DecodedBytes(parquet::RowGroupReader& group, int leaf) {
          static_cast<double>(chunk->total_uncompressed_size());
 }
 
+// A value at level 0 has a null at the top of its path, if that is optional.
+bool IsNullThroughout(parquet::RowGroupReader& group, int leaf) {
+  const auto sizes = group.metadata()->ColumnChunk(leaf)->size_statistics();
+  return sizes && !sizes->definition_level_histogram.empty() &&
+         group.metadata()->schema()->GetColumnRoot(leaf)->is_optional() &&
+         sizes->definition_level_histogram.front() == group.metadata()->num_rows();
+}
+
 }  // namespace
 
 void ParquetReader::CheckRead(const arrow::Status& status) const {
@@ -121,7 +129,9 @@ void ParquetReader::StartRowGroup() {
   if (rows_left_in_group_ < 0 || rows_left_in_group_ > rows() - position_) {
     throw Damaged(location_, "does not hold the rows that its footer counts");
   }
-  if (wanted_ && !wanted_(position_, rows_left_in_group_))
+  const auto is_null = [&](int leaf) { return IsNullThroughout(*group, leaf); };
+  if ((wanted_ && !wanted_(position_, rows_left_in_group_)) ||
+      (!wants_null_groups_ && std::ranges::all_of(leaves_, is_null)))
     position_ += std::exchange(rows_left_in_group_, 0);
   if (rows_left_in_group_ == 0) return;
   double row_bytes = static_cast<double>(added_row_bytes_);

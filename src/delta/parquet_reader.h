@@ -38,6 +38,9 @@ class ParquetReader {
     wanted_ = std::move(wanted);
   }
 
+  // Passes over each row group whose footer shows that every chosen field is null throughout.
+  void PassOverNullRowGroups() { wants_null_groups_ = false; }
+
   // How many rows have been read or passed over.
   int64_t position() const { return position_; }
 
@@ -57,6 +60,7 @@ class ParquetReader {
   int next_row_group_ = 0;
   std::function<bool(int64_t, int64_t)> wanted_;
   int64_t position_ = 0;
+  bool wants_null_groups_ = true;
   int64_t rows_left_in_group_ = 0;
   std::unique_ptr<arrow::RecordBatchReader> batches_;
 };

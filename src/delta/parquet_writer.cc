@@ -81,8 +81,8 @@ std::optional<Bounds> TextBounds(const parquet::FileMetaData& footer, int column
 }  // namespace
 
 EncodedParquet EncodeParquet(const std::shared_ptr<arrow::Schema>& schema,
-                             std::span<const Batch> batches,
-                             std::span<const ColumnLayout> layouts) {
+                             std::span<const Batch> batches, std::span<const ColumnLayout> layouts,
+                             int64_t row_group_edge) {
   std::vector<Batch> slices;
   int64_t plain_bytes = 0;
   for (const Batch& batch : batches) {
@@ -93,12 +93,15 @@ EncodedParquet EncodeParquet(const std::shared_ptr<arrow::Schema>& schema,
   const auto output = Check(arrow::io::BufferOutputStream::Create(plain_bytes / 2 + 4096));
   const auto writer = Check(parquet::arrow::FileWriter::Open(
       *schema, arrow::default_memory_pool(), output, PropertiesFor(*schema, layouts)));
+  int64_t written = 0;
   for (auto next = slices.begin(); next != slices.end();) {
     const auto first = next;
     for (int64_t rows = 0, bytes = 0;
-         next != slices.end() && rows < kRowGroupRows && bytes < kRowGroupBytes; ++next) {
+         next != slices.end() && rows < kRowGroupRows && bytes < kRowGroupBytes;) {
       rows += (*next)->num_rows();
       bytes += BytesOf(**next);
+      written += (*next++)->num_rows();
+      if (written == row_group_edge) break;
     }
     WriteRowGroup(*schema, {first, next}, *writer);
   }

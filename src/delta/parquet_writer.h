@@ -26,8 +26,10 @@ struct EncodedParquet {
 
 // The batches' arrays are viewed as `schema`'s types. Give no layouts, or one for each field of a
 // schema that has no struct or map; a list ignores its own. Every page has a checksum, so that a
-// rewrite never passes damage on. The footer holds no Arrow schema.
+// rewrite never passes damage on. The footer holds no Arrow schema. A batch that ends after
+// `row_group_edge` rows in all ends its row group too.
 EncodedParquet EncodeParquet(const std::shared_ptr<arrow::Schema>& schema,
-                             std::span<const Batch> batches, std::span<const ColumnLayout> layouts);
+                             std::span<const Batch> batches, std::span<const ColumnLayout> layouts,
+                             int64_t row_group_edge = -1);
 
 }  // namespace varve::delta

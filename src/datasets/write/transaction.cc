@@ -116,7 +116,10 @@ bool Transaction::Commit(CommitRecord record, const Layout& layout, const RowFil
   AfterLanding([&] { CatchUp(session_.workspace, dataset_.entry); });
   const int64_t log_version = dataset_.snapshot.version.value;
   if (log_version > 0 && log_version % kCommitsPerCheckpoint == 0) {
-    AfterLanding([&] { delta::WriteCheckpoint(dataset_.table, dataset_.snapshot); });
+    AfterLanding([&] {  // An open dataset lacks the older tombstones.
+      if (const auto whole = delta::ReadSnapshot(dataset_.table, dataset_.snapshot.version))
+        delta::WriteCheckpoint(dataset_.table, *whole);
+    });
   }
   return true;
 }
