@@ -81,13 +81,13 @@ def take_step(varve: Varve, random: Random, model: Model) -> None:
     assert answer["changed"] == (len(model.versions) > before)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("vectors", [False, True], ids=["rewriting", "deletion vectors"])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_loads_and_restores_agree_with_the_model(varve: Varve, shape: str, seed: int) -> None:
-    random = Random(f"{shape} {seed}")
+def test_loads_and_restores_agree_with_the_model(varve: Varve, shape: str, vectors: bool) -> None:
+    random = Random(f"{shape} {vectors:d}")
     model = Model(list(TYPES), **SHAPES[shape])
     checks = [{"kind": "unique", "columns": model.unique}] if model.unique else []
-    varve.create("t", TYPES, key=model.key, checks=checks)
+    varve.create("t", TYPES, key=model.key, checks=checks, deletion_vectors=vectors)
     for _ in range(STEPS):
         take_step(varve, random, model)
 

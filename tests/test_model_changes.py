@@ -179,12 +179,13 @@ def check_diff(varve: Varve, model: ChangingModel, start: int, end: int) -> None
     assert diff["removed"] == kinds[True, False]
 
 
+@pytest.mark.parametrize("vectors", [False, True], ids=["rewriting", "deletion vectors"])
 @pytest.mark.parametrize("key", [["id"], []], ids=["keyed", "keyless"])
-def test_changes_agree_with_the_model(varve: Varve, key: list[str]) -> None:
+def test_changes_agree_with_the_model(varve: Varve, key: list[str], vectors: bool) -> None:
     random = Random(f"changes {key}")
     types = {"id": "int16", "a": "int16", "b": "text"}
     model = ChangingModel(list(types), key, types=types)
-    varve.create("t", types, key=key)
+    varve.create("t", types, key=key, deletion_vectors=vectors)
     walk = Walk(varve, random, model)
     kinds = [walk.load, walk.restore, walk.insert, walk.update, walk.delete, walk.merge]
     kinds += [walk.alter, walk.alter, walk.alter, walk.optimize]
@@ -193,6 +194,7 @@ def test_changes_agree_with_the_model(varve: Varve, key: list[str]) -> None:
         step()
 
     assert len(model.versions) >= STEPS // 3, "Too few steps landed to show much."
+    assert any(varve.workspace.rglob("deletion_vector_*")) == vectors
     history = varve("history", "t")["versions"][::-1]
     assert list(map(counts, history)) == [version.counts for version in model.versions]
     assert Counter(map(tuple, varve.rows("FROM t"))) == Counter(model.rows)
