@@ -11,6 +11,7 @@ MODEL_ENV := $(call pinned,model,scripts/model-environment.yml)
 PYTHON_ENV := $(call pinned,python,scripts/python-environment.yml)
 JAR_LISTS := $(sort $(wildcard scripts/jars/*.xml))
 SERVERS_ENV := $(call pinned,servers,scripts/servers-environment.yml $(JAR_LISTS))
+SPARK_ENV := $(call pinned,spark,scripts/spark-environment.yml scripts/spark.xml)
 NODE_MODULES := $(call pinned,node,web/package.json web/package-lock.json)
 
 CMAKE := $(BUILD_ENV)/bin/cmake
@@ -29,7 +30,7 @@ export CCACHE_PCH_EXTSUM := 1
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
 .PHONY: build run test unit journeys lint lint-web format screenshot bench fuzz install clean \
-  end-to-end node-modules chromium servers try-model
+  end-to-end node-modules chromium servers try-model spark
 
 build: build/release/build.ninja $(WEB_BUNDLE)
 	$(CMAKE) --build build/release --parallel $(JOBS) --target varve
@@ -93,6 +94,10 @@ bench: build servers build/bare_consumer $(PYTHON_ENV)/.ready
 MODEL ?= HuggingFaceTB/SmolLM2-360M-Instruct
 try-model: build $(MODEL_ENV)/.ready
 	PYTHONPATH=tests $(MODEL_ENV)/bin/python tests/real_model/trial.py $(MODEL) $(VARVE_CACHE)/models
+
+# Spark reads tables with deletion vectors, and writes some. It is too large for CI.
+spark: build $(SPARK_ENV)/.jars $(PYTHON_ENV)/.ready
+	VARVE_SPARK=$(SPARK_ENV) $(PYTHON) -m pytest tests/spark/agreement.py
 
 # Each target runs for FUZZ_SECONDS, and keeps what it has found under build/fuzz/corpus.
 FUZZ_SECONDS ?= 600
@@ -158,6 +163,10 @@ $(CLANG_ENV)/.ready:
 $(SERVERS_ENV)/.jars:
 	scripts/make-environment.sh scripts/servers-environment.yml $(SERVERS_ENV)
 	scripts/fetch-jars.sh $(SERVERS_ENV) $(JAR_LISTS)
+
+$(SPARK_ENV)/.jars:
+	scripts/make-environment.sh scripts/spark-environment.yml $(SPARK_ENV)
+	scripts/fetch-jars.sh $(SPARK_ENV) scripts/spark.xml
 
 $(PYTHON_ENV)/.ready:
 	scripts/make-environment.sh scripts/python-environment.yml $(PYTHON_ENV)
