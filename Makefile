@@ -85,9 +85,11 @@ format: node-modules $(CLANG_ENV)/.ready $(PYTHON_ENV)/.ready
 screenshot: build chromium
 	$(IN_WEB) node scripts/screenshot.ts
 
+# `make bench PARTS=run FLAGS="--only load append --rows 500000"` runs some of it, and smaller.
+PARTS ?= run serve many feeds scan
 bench: build servers build/bare_consumer $(PYTHON_ENV)/.ready
-	status=0; for part in run serve many feeds scan; do \
-	  $(PYTHON) bench/$$part.py $(VARVE) $(VARVE_CACHE)/bench || status=1; \
+	status=0; for part in $(PARTS); do \
+	  $(PYTHON) bench/$$part.py $(VARVE) $(VARVE_CACHE)/bench $(FLAGS) || status=1; \
 	done; exit $$status
 
 # Suggestions from a real model, which is too slow for CI. MODEL may be a GGUF file.

@@ -19,7 +19,7 @@ from statistics import median
 from typing import Any
 
 from capped import Finished, run_capped
-from run import MEMORY_TARGET, MIB, orders_file, positive, report_targets
+from measure import MEMORY_TARGET, MIB, orders_file, positive, report_targets
 from served import serving
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))

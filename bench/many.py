@@ -13,7 +13,7 @@ from statistics import median
 
 import aiohttp
 
-from run import orders_file, positive, report_targets
+from measure import orders_file, positive, report_targets
 from served import Served, serving
 
 GROWTH = 10

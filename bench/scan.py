@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from capped import Finished, run_capped
-from run import positive, report_targets
+from measure import positive, report_targets
 
 GROWTH = 10
 SLACK = 1.25

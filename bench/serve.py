@@ -25,7 +25,7 @@ from statistics import median, quantiles
 
 import aiohttp
 
-from run import MEMORY_TARGET, MIB, orders_file, positive, report_targets
+from measure import MEMORY_TARGET, MIB, orders_file, positive, report_targets
 from served import Served, serving
 
 CLIENTS = 64

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -33,6 +34,22 @@ class Served:
             connector=aiohttp.TCPConnector(limit=0),
             timeout=aiohttp.ClientTimeout(),
         )
+
+    def ask(self, path: str, body: object = None) -> tuple[float, Any]:
+        """The seconds that a request takes, and its answer. A body of text is CSV."""
+        headers = {"Authorization": f"Bearer {self.key}", "Content-Type": "text/csv"}
+        if body is not None and not isinstance(body, str):
+            body, headers["Content-Type"] = json.dumps(body), "application/json"
+        with closing(HTTPConnection(self.url.removeprefix("http://"))) as connection:
+            connection.connect()
+            start = time.perf_counter()
+            connection.request("POST" if body else "GET", f"/api/v1/{path}", body, headers)
+            response = connection.getresponse()
+            answer = response.read()
+            seconds = time.perf_counter() - start
+        if response.status != 200:
+            raise SystemExit(f"{path} answered {response.status}: {answer.decode()}")
+        return seconds, json.loads(answer)
 
     @contextmanager
     def idle_connection(self) -> Iterator[None]:
@@ -73,18 +90,25 @@ class Served:
 @contextmanager
 def serving(program: Path, workspace: Path, dataset: str, file: Path) -> Iterator[Served]:
     """A new workspace that holds one file of orders."""
+    load = [str(program), "-w", str(workspace), "load", dataset, str(file), "--key", "order_id"]
+    subprocess.run(load, check=True, capture_output=True)
+    with serving_workspace(program, workspace) as served:
+        yield served
+
+
+@contextmanager
+def serving_workspace(program: Path, workspace: Path, *flags: str) -> Iterator[Served]:
     command = [str(program), "--json", "-w", str(workspace)]
 
     def varve(*words: str) -> Any:
         return json.loads(subprocess.check_output([*command, *words]))
 
-    varve("load", dataset, str(file), "--key", "order_id")
     varve("users", "add", "owner", "--role", "owner")
     key = varve("keys", "create", "bench", "--user", "owner")["secret"]
     with (
         (workspace / "server.log").open("w") as log,
         subprocess.Popen(
-            [*command, "serve", "--port", "0"], stdout=subprocess.PIPE, stderr=log
+            [*command, "serve", "--port", "0", *flags], stdout=subprocess.PIPE, stderr=log
         ) as process,
     ):
         try:

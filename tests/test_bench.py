@@ -6,16 +6,36 @@ from pathlib import Path
 
 import pytest
 
-import run as bench
 from capped import run_capped
 from harness.program import ROOT, find_program
+from measure import Bench, Measure, as_fast
 
 
-def test_all_tools_store_the_same_orders(tmp_path: Path) -> None:
-    command = [sys.executable, ROOT / "bench/run.py", find_program(), tmp_path]
-    done = subprocess.run([*command, "--rows=2000", "--runs=1"], capture_output=True, text=True)
-    assert "Met: under 1,024 MiB." in done.stdout, done.stderr
+@pytest.mark.parametrize(
+    ("work", "target"),
+    [
+        ("load", "Met: load, MiB of memory"),
+        ("scattered", "scattered upsert, varve with deletion vectors: 10 times"),
+        ("append", "append, old over young"),
+        ("lookups", "a diff of one row, growth"),
+    ],
+)
+def test_all_tools_have_the_same_result(tmp_path: Path, work: str, target: str) -> None:
+    command = [sys.executable, ROOT / "bench/run.py", find_program(), tmp_path, "--only", work]
+    sizes = ["--rows=2000", "--runs=1", "--versions=2"]
+    done = subprocess.run([*command, *sizes], capture_output=True, text=True)
+    assert target in done.stdout, done.stderr
     assert done.returncode == ("MISSED" in done.stdout)
+
+
+def test_no_time_counts_if_results_differ(tmp_path: Path) -> None:
+    bench = Bench(find_program(), tmp_path, rows=1, runs=1, versions=1, cap_bytes=1)
+    contenders = {
+        "a": lambda: Measure(1, 0, 0, lambda: 1),
+        "b": lambda: Measure(1, 0, 0, lambda: 2),
+    }
+    with pytest.raises(SystemExit, match="the results differ"):
+        bench.compare("Work", contenders)
 
 
 def test_the_server_is_measured(tmp_path: Path) -> None:
@@ -63,11 +83,7 @@ def test_a_process_past_its_cap_is_stopped() -> None:
         run_capped([sys.executable, "-c", hoard], 100 << 20)
 
 
-@pytest.mark.parametrize(
-    ("seconds", "mebibytes", "met"), [(2.0, 1023, True), (2.1, 500, False), (1.0, 1024, False)]
-)
-def test_varve_is_held_to_the_faster_delta_rs(seconds: float, mebibytes: int, met: bool) -> None:
-    peers = {"delta-rs with pyarrow": 3.0, "delta-rs with polars": 2.0, "DuckDB to Parquet": 0.5}
-    measures = {who: [bench.Measure(time, 0, 0)] for who, time in peers.items()}
-    measures[bench.VARVE] = [bench.Measure(seconds, mebibytes << 20, 0)]
-    assert bench.report(measures) == met
+@pytest.mark.parametrize(("seconds", "met"), [(1.0, True), (1.1, False)])
+def test_varve_is_held_to_the_fastest_rival(seconds: float, met: bool) -> None:
+    rivals = {"slow": Measure(3.0, 0), "fast": Measure(2.0, 0)}
+    assert list(as_fast("load", 2, Measure(seconds, 0), rivals).values()) == [met]

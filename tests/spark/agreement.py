@@ -1,4 +1,4 @@
-"""Spark reads the deletion vectors that varve writes, and varve reads Spark's. Run by `make spark`."""
+"""Spark reads the deletion vectors that varve writes, and the reverse. Run by `make spark`."""
 
 import json
 import os
