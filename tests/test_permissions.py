@@ -288,7 +288,7 @@ CASES: dict[str, tuple[set[str], Callable[[World], Answer]]] = {
     "policies.set": (ADMINS, lambda w: w.named(user="viewer", hide=["note"])),
     "policies.reveal": (ADMINS, lambda w: w.policy() | {"columns": ["id"]}),
     "policies.delete": (ADMINS, World.policy),
-    "sources.add": (KEEPERS, lambda w: {"name": w.name(), "location": w.folder}),
+    "sources.add": (ADMINS, lambda w: {"name": w.name(), "location": w.folder}),
     "sources.scan": (WRITERS, lambda w: {"name": w.source()}),
     "sources.list": (SIGNED_IN, lambda w: {"limit": 1}),
     "sources.show": (READERS, lambda w: {"name": w.source()}),

@@ -99,7 +99,8 @@ def test_a_scan_reads_only_what_changed_and_reports_what_does_not_fit(varve: Var
     members = varve("resources", "list", "lake", "s", "--members", "--limit", 4)
     rest = varve("resources", "list", "lake", "s", "--members", "--cursor", members["next_cursor"])
     assert len(by_path(members) | by_path(rest)) == 7
-    assert "s/1/odd.csv" in varve("query", 'FROM "lake/s"')["datasets"]["lake"]["failure"]
+    both = varve("query", 'FROM "lake/s/1/a.csv", "lake/s"')
+    assert "s/1/odd.csv" in both["datasets"]["lake"]["failure"]
     assert varve("sources", "scan", "lake", "--all")["read"] == 8
 
 

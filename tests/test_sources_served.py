@@ -108,6 +108,9 @@ def test_it_shows_what_is_left(server: Server) -> None:
     assert (shown["fields"], "records" in shown, by_field(shown)["id"]["samples"]) == (4, False, [])
     assert analyst("resources.show", name="lake", path="open/visits.csv")["records"] == 2
     assert analyst("resources.search", words=["secret"])["resources"] == []
+    assert "whole" in [
+        it["name"] for it in analyst("datasets.dependents", name="overlap")["dependents"]
+    ]
     analyst("resources.load", name="mine", **{"from": "whole"})
     rows = analyst("query.run", sql="FROM mine")["rows"]
     assert (len(rows), leaks(json.dumps(rows))) == (2, False)
@@ -121,6 +124,22 @@ def test_a_failure_to_read_quotes_nothing_under_a_policy(server: Server) -> None
         assert not leaks(json.dumps(server.analyst.refused("query.run", sql="FROM whole")))
     finally:
         server.varve.write(f"roots/lake/{path}", FILES[path])
+
+
+def test_a_sets_masks_hold_for_files_that_come_or_stop_fitting(server: Server) -> None:
+    owner, varve = server.owner, server.varve
+    for name in "abcd":
+        varve.write(f"roots/mail/s/{name}.csv", "to\nzq9x@example.org\n")
+    owner("sources.add", name="mail", location=str(varve.folder / "roots/mail"))
+    owner("sources.scan", name="mail")
+    owner("tagged.add", name="mail", tag="email", path="s", field="to")
+    varve.write("roots/mail/s/d.csv", "to,more\nzq9x@example.org,1\n")
+    varve.write("roots/mail/s/e.csv", "to\nzq9x@example.org\n")
+    assert owner("sources.scan", name="mail")["misfits"] == 1
+    for path in ("s", "s/d.csv", "s/e.csv"):
+        for operation in ("resources.rows", "resources.show"):
+            assert leaks(json.dumps(owner(operation, name="mail", path=path)))
+            assert not leaks(json.dumps(server.analyst(operation, name="mail", path=path)))
 
 
 def test_a_policy_that_names_a_tag_masks_datasets_too(server: Server) -> None:

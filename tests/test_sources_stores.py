@@ -6,10 +6,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import httpx
 import pytest
 
 from harness.lake import by_field, by_path, totals
-from harness.program import Varve
+from harness.program import PATIENCE_SECONDS, Varve
 from harness.sources.hdfs import Hdfs
 from harness.sources.minio import Minio
 from harness.sources.postgres import Postgres
@@ -97,8 +98,10 @@ def test_hdfs(varve: Varve, hdfs: Hdfs) -> None:
 
 def test_an_hdfs_folder_of_several_batches_is_complete(varve: Varve, hdfs: Hdfs) -> None:
     root = f"/{hdfs.fresh_name()}"
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda n: hdfs.call("PUT", f"{root}/{n:04}", "MKDIRS"), range(1_005)))
+    address = f"http://{hdfs.host}:{hdfs.port}/webhdfs/v1{root}"
+    with httpx.Client(trust_env=False, timeout=PATIENCE_SECONDS) as http:
+        for number in range(1_005):
+            http.put(f"{address}/{number}?op=MKDIRS&user.name={hdfs.user}").raise_for_status()
     varve("sources", "add", "lake", f"webhdfs://{hdfs.user}@{hdfs.host}:{hdfs.port}{root}")
     varve("resources", "refresh", "lake")
     assert varve("findings", "all.csv", "resources list", "lake")["rows"] == 1_005

@@ -181,7 +181,8 @@ std::optional<engine::Restriction> RestrictionOn(Catalog& catalog, const Princip
   const auto is_withheld = [&](const Column& column) {
     return column.name == kExtraColumn || std::ranges::contains(restriction->hidden, column.name);
   };
-  if (restriction && !restriction->hidden.empty() && std::ranges::all_of(columns, is_withheld)) {
+  if (restriction && !entry.StaysInPlace() && !restriction->hidden.empty() &&
+      std::ranges::all_of(columns, is_withheld)) {
     throw Refusal(
         "policy_unusable",
         fmt::format("The data policies that apply to you leave no column of this version of {}.",

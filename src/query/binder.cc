@@ -109,7 +109,10 @@ void Binder::Note(Read read, const std::string& state_key) {
   bound_.is_repeatable &= !read.reading.live;
   read.pinned = !frame_.prefix.empty();
   const std::string name = frame_.prefix + read.entry.name.ToString();
-  bound_.reads.try_emplace(name, std::move(read));
+  // Several resources of one folder share its reading.
+  const std::string failure = read.reading.failure;
+  std::string& told = bound_.reads.try_emplace(name, std::move(read)).first->second.reading.failure;
+  if (!told.contains(failure)) told += (told.empty() ? "" : "; ") + failure;
   bound_.state_key += state_key;
 }
 

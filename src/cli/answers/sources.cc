@@ -15,8 +15,12 @@ std::string PresentScan(const Json& scan) {
                   scan["source"].text(), Counted(scan["resources"].AsInt(), "resource"),
                   Counted(scan["file_sets"].AsInt(), "file set"), Count(scan["failed"]),
                   Count(scan["listed"]), Count(scan["read"]), Count(scan["removed"]));
-  for (const Json& trouble : scan["troubles"].items())
-    text += "  " + Printable(trouble["path"].text() + ": " + trouble["reason"].text()) + "\n";
+  for (const Json& trouble : scan["troubles"].items()) {
+    const std::string& path = trouble["path"].text();
+    const std::string& reason = trouble["reason"].text();
+    text += fmt::format(
+        "  {}\n", Printable(reason.contains(path) ? reason : fmt::format("{}: {}", path, reason)));
+  }
   if (scan["failed"].AsInt() + scan["misfits"].AsInt() > std::ssize(scan["troubles"].items())) {
     text += fmt::format("`varve resources search --name {} --troubled` lists them all.\n",
                         scan["source"].text());
@@ -55,13 +59,34 @@ std::string PresentSchema(const Json& fields) {
   return table.Render("", true);
 }
 
+// Without the fields that only a program wants, at any depth.
+Json ForPeople(const Json& answer) {
+  Json shown = answer.kind() >= Json::Kind::kArray ? Json() : answer;
+  if (answer.kind() == Json::Kind::kArray) shown = Json::Array();
+  for (const Json& item : answer.items()) shown.Append(ForPeople(item));
+  for (const auto& [name, value] : answer.members()) {
+    if (name != "schema" && name != "permissions") shown.Set(name, ForPeople(value));
+  }
+  return shown;
+}
+
 std::string PresentWithSchema(const Json& answer) {
-  std::vector<Json::Member> rest = answer.members();
-  std::erase_if(rest, [](const Json::Member& member) {
-    return member.first == "schema" || member.first == "permissions";
-  });
-  return PresentFields(Json::Object(std::move(rest))) +
+  return PresentFields(ForPeople(answer)) +
          (answer["schema"].items().empty() ? "" : "\n" + PresentSchema(answer["schema"]));
+}
+
+std::string PresentSources(const Json& answer) {
+  if (answer["sources"].items().empty()) return "There are no sources.\n";
+  Table table(
+      {"name", "protocol", "location", "resources", "failed", "seen (UTC)", "schedule", "notes"});
+  table.AlignRight({3, 4});
+  for (const Json& source : answer["sources"].items()) {
+    table.Add({source["name"].text(), source["protocol"].text(), source["location"].text(),
+               Count(source["resources"]), Count(source["failed"]),
+               source["seen_at"].is_null() ? "never" : Moment(source["seen_at"]),
+               source["schedule"].text(), Shorten(source["failure"].text(), 80)});
+  }
+  return table.Render("", true) + PresentMore(answer);
 }
 
 std::string PresentRows(const Json& answer) {
@@ -98,20 +123,22 @@ std::string PresentResources(const Json& resources) {
 }
 
 Presenters SourcePresenters() {
-  return {{"sources.scan", PresentScan},
-          {"resources.list", PresentListing},
-          {"resources.search", PresentListing},
-          {"resources.refresh", PresentListing},
-          {"resources.show", PresentWithSchema},
-          {"resources.rows", PresentRows},
-          {"resources.load", WritingPresenters().at("datasets.load")},
-          {"linked.create", PresentWithSchema},
-          {"linked.update", PresentWithSchema},
-          {"linked.show", PresentWithSchema},
-          {"data_objects.suggest", PresentJoins},
-          {"data_objects.set", PresentWithSchema},
-          {"data_objects.show", PresentWithSchema},
-          {"data_objects.profile", PresentWithSchema}};
+  Presenters presenters = {{"sources.scan", PresentScan},
+                           {"sources.list", PresentSources},
+                           {"resources.list", PresentListing},
+                           {"resources.search", PresentListing},
+                           {"resources.refresh", PresentListing},
+                           {"resources.rows", PresentRows},
+                           {"resources.load", WritingPresenters().at("datasets.load")},
+                           {"data_objects.suggest", PresentJoins}};
+  for (const std::string_view operation :
+       {"sources.add", "sources.show", "sources.update", "virtual_folders.set",
+        "virtual_folders.list", "resources.show", "linked.create", "linked.update", "linked.list",
+        "linked.show", "data_objects.set", "data_objects.list", "data_objects.show",
+        "data_objects.profile"}) {
+    presenters[operation] = PresentWithSchema;
+  }
+  return presenters;
 }
 
 }  // namespace varve::cli
