@@ -101,6 +101,7 @@ def test_a_scan_reads_only_what_changed_and_reports_what_does_not_fit(varve: Var
     assert len(by_path(members) | by_path(rest)) == 7
     both = varve("query", 'FROM "lake/s/1/a.csv", "lake/s"')
     assert "s/1/odd.csv" in both["datasets"]["lake"]["failure"]
+    assert "s/1/odd.csv" in varve("resources", "load", "kept", "lake/s")["notes"][-1]
     assert varve("sources", "scan", "lake", "--all")["read"] == 8
 
 
@@ -147,7 +148,7 @@ def test_links_do_not_lead_out(varve: Varve) -> None:
     (lake / "in.csv").symlink_to("d/own.csv")
     os.mkfifo(lake / "pipe.csv")
     scanned(varve, {})
-    assert found(varve) == {"d/own.csv": 1, "in.csv": 1}
+    assert found(varve) == {"d/own.csv": 1}
 
     (lake / "d/own.csv").unlink()
     (lake / "d/own.csv").symlink_to(outside / "secret.csv")
@@ -219,6 +220,10 @@ def test_what_is_built_on_a_source_follows_it_and_holds_it(varve: Varve) -> None
     varve.write("lake/s/d.csv", ONE)
     varve("sources", "scan", "lake")
     assert varve.rows("FROM seen") == varve.rows("FROM kept") == [["Ada", "10.00"]]
+    shutil.rmtree(varve.workspace / "copies")
+    assert varve.rows("FROM kept") == [["Ada", "10.00"]]
+    assert not (varve.workspace / "copies").exists(), "It read the source to learn nothing."
+    varve.rows("FROM seen")
     assert {"seen", "kept", "copy"} <= {node["name"] for node in varve("lineage", "lake")["nodes"]}
     assert [model["name"] for model in varve("models", "list")["models"]] == ["seen"]
 
@@ -242,6 +247,7 @@ def test_what_is_built_on_a_source_follows_it_and_holds_it(varve: Varve) -> None
         (["--include", "**/?.csv", "--exclude", "y=2"], {"s": 2, "d/é.csv": 1}),
         (["--include", "*.json", "--include", "/d/*"], {"d/é.csv": 1, "d/e/f.json": 1}),
         (["--include", "d/*.json"], {}),
+        (["--include", "e/"], {}),
         (["--exclude", "d/**"], {"s": 3}),
     ],
 )

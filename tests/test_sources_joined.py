@@ -73,6 +73,11 @@ def test_a_linked_dataset_reads_its_members_as_one(varve: Varve) -> None:
     varve("linked", "set", "whole", "--type", "code=date")
     assert varve.refused("query", "FROM whole")["code"] == "bad_rows"
 
+    varve("linked", "create", "one", "--member", "other/old.jsonl")
+    varve("derive", "ids", "SELECT id FROM one")
+    varve("linked", "set", "one", "--member", "lake/in/new.csv")
+    assert varve.rows("FROM ids") == [[4]]
+
 
 def test_patterns_suggest_tags_and_near_misses_do_not(varve: Varve) -> None:
     columns = {

@@ -142,6 +142,31 @@ def test_a_sets_masks_hold_for_files_that_come_or_stop_fitting(server: Server) -
             assert not leaks(json.dumps(server.analyst(operation, name="mail", path=path)))
 
 
+def test_a_sets_masks_outlast_its_members(server: Server) -> None:
+    owner, analyst, varve = server.owner, server.analyst, server.varve
+    folder = varve.folder / "roots/parts/s"
+    for name in "abc":
+        varve.write(f"roots/parts/s/{name}.csv", f"mail\nzq9x-{name}\n")
+    owner("sources.add", name="parts", location=str(folder.parent))
+    owner("sources.scan", name="parts")
+    owner("tagged.add", name="parts", tag="email", path="s", field="mail")
+
+    guesses = "guess\nzq9x-a\nzq9x-b\nzq9x-c\n"
+    for caller, suggestions in ((owner, 1), (analyst, 0)):
+        caller.load(f"guesses_{caller.name}", guesses)
+        assert len(caller("tagged.suggest", name=f"guesses_{caller.name}")["tagged"]) == suggestions
+
+    for file in list(folder.iterdir()):
+        file.unlink()
+    varve.write("roots/parts/s/x.csv", "mail\nzq9x-x\n")
+    owner("resources.refresh", name="parts", path="s")
+    assert leaks(json.dumps(owner("resources.show", name="parts", path="s")))
+    assert not leaks(json.dumps(analyst("resources.show", name="parts", path="s")))
+    assert owner.refused("resources.rows", name="parts", path="s")["code"] == "source_changed"
+    owner("sources.scan", name="parts")
+    assert not leaks(json.dumps(analyst("resources.rows", name="parts", path="s/x.csv")))
+
+
 def test_a_policy_that_names_a_tag_masks_datasets_too(server: Server) -> None:
     owner = server.owner
     owner.load("cards", "id,number\n1,4111111111111111\n")

@@ -363,6 +363,7 @@ constexpr auto kSteps = Spelled(R"sql(
   CREATE INDEX resources_in_any_case ON resources (source_id, lower_path);
   CREATE INDEX resources_by_folder ON resources (source_id, is_member, folder, path);
   CREATE INDEX resources_outside_sets ON resources (source_id, is_member, path);
+  CREATE INDEX resources_by_set ON resources (source_id, set_path, is_member, path);
 
   CREATE TABLE resource_schemas (
     source_id TEXT NOT NULL REFERENCES names ON DELETE CASCADE,

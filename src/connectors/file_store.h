@@ -29,7 +29,7 @@ class FileStore {
   virtual ~FileStore() = default;
 
   // Visits all that `folder` ("" for the top) holds, however many, in no set order. With kAllBelow
-  // only files are visited. Links that lead out of the store are passed over. A folder further down
+  // only files are visited. Links are passed over. A folder further down
   // that may not be listed is visited as a file with no stamp, whose Fetch says why.
   virtual void List(const std::string& folder, Depth depth,
                     const std::function<void(const StoredFile&)>& visit) = 0;

@@ -83,17 +83,16 @@ class FolderStore final : public FileStore {
   }
 
  private:
-  // Where the path really leads, unless that is nowhere or outside.
+  // Nothing if it leads nowhere, or through a link.
   std::optional<fs::path> Inside(const std::string& path) const {
+    fs::path plain = JoinPath(root_.native(), path);
     std::error_code absent;
-    fs::path real = fs::canonical(JoinPath(root_.native(), path), absent);
-    const auto [in_root, in_real] = std::ranges::mismatch(root_, real);
-    if (absent || in_root != root_.end()) return std::nullopt;
-    return real;
+    if (fs::canonical(plain, absent) != plain) return std::nullopt;
+    return plain;
   }
 
-  // Gives an error's number, or 0. A link to a folder is never followed: if it stays inside, its
-  // files are listed where they really are.
+  // Gives an error's number, or 0. No link is followed: one may lead out, or give a file a second
+  // name, under which it would be counted twice and escape its folder's policies.
   int ListOne(const fs::path& real, const std::string& folder,
               const std::function<void(StoredFile)>& take) {
     const int descriptor = open(real.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
@@ -109,8 +108,6 @@ class FolderStore final : public FileStore {
       struct stat status{};
       if (fstatat(descriptor, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0) {
         if (errno != ENOENT) take({.path = JoinPath(folder, name)});
-      } else if (S_ISLNK(status.st_mode)) {
-        if (std::optional<StoredFile> target = Find(JoinPath(folder, name))) take(*target);
       } else if (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) {
         take(Describe(JoinPath(folder, name), status));
       }

@@ -64,7 +64,7 @@ Details Describe(Lens& lens, const Selection& selection) {
   if (!selection.columns.empty() && !selection.HidesRows()) summary.records = resource.records;
   if (resource.modified_at && !resource.IsContainer() && !summary.restricted)
     summary.bytes = resource.bytes;
-  if (resource.members > 0) summary.members = resource.members;
+  if (resource.members > 0 && !selection.HidesRows()) summary.members = resource.members;
   Details details{std::move(summary)};
   AddFields(details, FieldsOf(lens, selection));
   details.profiled = !selection.columns.empty() && !resource.pending;

@@ -6,6 +6,7 @@
 #include <arrow/util/byte_size.h>
 #include <fmt/format.h>
 
+#include "access/rights.h"
 #include "base/binding.h"
 #include "base/checksum.h"
 #include "base/limits.h"
@@ -27,6 +28,7 @@ constexpr size_t kFilesPerCopy = 1'000;
 constexpr int64_t kBytesPerPart = 64 * limits::kMiB;
 
 constexpr uint64_t kBudgetBytes = 10'240 * limits::kMiB;
+constexpr uint64_t kMostBytes = 10 * kBudgetBytes;
 constexpr std::chrono::hours kKeptUnused{24};
 constexpr std::chrono::hours kMayBeInUse{1};
 
@@ -52,6 +54,33 @@ Array PartitionArray(const Resource& file, const Column& column, int64_t rows) {
   return Check(arrow::MakeArrayFromScalar(*Check(value.values->GetScalar(0)), rows));
 }
 
+// A listing may have removed some, and the scan that would settle the set not have ended.
+void CheckNoMemberHasGone(catalog::Catalog& catalog, const Resource& set) {
+  const auto rows = catalog.Run(
+      "SELECT 1 FROM resources WHERE source_id = $1 AND path = $2 AND members = (SELECT count(*) "
+      "FROM resources WHERE source_id = $1 AND set_path = $2 AND is_member = 1)",
+      {set.source_id, set.path});
+  if (rows.empty()) throw SourceChanged("Members of " + set.path + " have gone");
+}
+
+// A refusal may quote a value, or the source's address.
+Error AsAskerMaySee(Lens& lens, const Selection& selection, const std::string& source_id,
+                    Error error) {
+  if (error.blame == Blame::kMachine || error.code == "cancelled") return error;
+  if (selection.restriction) {
+    return Refusal(error.code, std::string(kFailureUnderPolicy),
+                   "Someone who is under no policy can see why.");
+  }
+  const auto source = catalog::FindById(lens.catalog(), source_id);
+  const bool has_address = error.code == "source_unreachable" || error.code == "source_refused" ||
+                           error.code == "path_not_allowed";
+  if (!has_address ||
+      (source && HeldOn(lens.session().principal, *source).Has(access::Permission::kMaintain)))
+    return error;
+  return Refusal(error.code, "Its source cannot be read now.",
+                 "Whoever maintains the source can see why.");
+}
+
 // Makes and finds the copies of one source.
 class Copier {
  public:
@@ -75,7 +104,6 @@ class Copier {
       for (const std::string& part : PartsOf(pieces.first(count))) paths.push_back(PathOf(part));
       pieces = pieces.subspan(count);
     }
-    if (wrote_) SweepCopies(*table_.storage);
   }
 
  private:
@@ -100,7 +128,6 @@ class Copier {
   }
 
   std::vector<std::string> Copy(std::span<const Resource> pieces, bool thoroughly = false) {
-    wrote_ = true;
     parts_.clear();
     batches_.clear();
     bytes_ = 0;
@@ -147,6 +174,11 @@ class Copier {
   // A part is named by its content, so a table that is read again and again takes room once.
   void Flush() {
     if (batches_.empty()) return;
+    const uint64_t held = SweepCopies(*table_.storage);
+    if (held > std::min<uint64_t>(kMostBytes, fs::space(table_.storage->Locate("")).available)) {
+      throw Refusal("too_large", "The copies that queries are reading have used up their room.",
+                    "Try again in an hour, or name a smaller part of it through a virtual folder.");
+    }
     const datasets::Workspace& workspace = session_.workspace;
     const std::string draft = NewUuid(workspace.random);
     delta::WriteDataFile(table_, draft, columns_, batches_, {}, workspace.clock());
@@ -165,33 +197,32 @@ class Copier {
   std::vector<std::string> parts_;
   std::vector<Batch> batches_;
   int64_t bytes_ = 0;
-  bool wrote_ = false;
 };
 
 }  // namespace
 
 std::vector<std::string> CopiesOf(Lens& lens, const Selection& selection) {
   std::vector<Resource> pieces = selection.pieces;
-  if (pieces.empty()) pieces = lens.PiecesOf(lens.FolderOf(selection.entry), *selection.resource);
+  if (selection.resource && selection.resource->IsSet()) {
+    CheckNoMemberHasGone(lens.catalog(), *selection.resource);
+    if (pieces.empty()) pieces = lens.PiecesOf(lens.FolderOf(selection.entry), *selection.resource);
+  }
   std::vector<std::string> paths;
-  try {
-    for (auto first = pieces.begin(); first != pieces.end();) {
-      const auto end = std::find_if(first, pieces.end(), [&](const Resource& piece) {
-        return piece.source_id != first->source_id;
-      });
-      Copier(lens, first->source_id, selection.columns).AddPaths({first, end}, paths);
-      first = end;
+  for (auto first = pieces.begin(); first != pieces.end();) {
+    const std::string source_id = first->source_id;
+    const auto end = std::find_if(
+        first, pieces.end(), [&](const Resource& piece) { return piece.source_id != source_id; });
+    try {
+      Copier(lens, source_id, selection.columns).AddPaths({first, end}, paths);
+    } catch (const Error& error) {
+      throw AsAskerMaySee(lens, selection, source_id, error);
     }
-  } catch (const Error& error) {
-    if (!selection.restriction || error.blame == Blame::kMachine || error.code == "cancelled")
-      throw;
-    throw Refusal(error.code, std::string(kFailureUnderPolicy),
-                  "Someone who is under no policy can see why.");
+    first = end;
   }
   return paths;
 }
 
-void SweepCopies(storage::Storage& storage) {
+uint64_t SweepCopies(storage::Storage& storage) {
   std::vector<std::tuple<fs::file_time_type, uint64_t, fs::path>> copies;
   uint64_t total = 0;
   std::error_code failed;
@@ -206,10 +237,11 @@ void SweepCopies(storage::Storage& storage) {
   std::ranges::sort(copies);
   for (const auto& [used_at, bytes, path] : copies) {
     const auto unused = fs::file_time_type::clock::now() - used_at;
-    if (unused < (total > kBudgetBytes ? kMayBeInUse : kKeptUnused)) return;
+    if (unused < (total > kBudgetBytes ? kMayBeInUse : kKeptUnused)) break;
     fs::remove(path, failed);
     total -= bytes;
   }
+  return total;
 }
 
 }  // namespace varve::lake

@@ -18,7 +18,8 @@ constexpr std::string_view kScanLock = ".scan-lock";
 // a file that has gone, or whose fields have changed.
 std::vector<std::string> CopiesOf(Lens& lens, const Selection& selection);
 
-// Removes those that have long been unused, or that are over the budget.
-void SweepCopies(storage::Storage& storage);
+// Removes those that have long been unused, or that are over the budget. Gives the size of the
+// rest.
+uint64_t SweepCopies(storage::Storage& storage);
 
 }  // namespace varve::lake

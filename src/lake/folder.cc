@@ -14,7 +14,11 @@ constexpr size_t kMostPatterns = 100;
 constexpr size_t kLongestPattern = 1'024;
 
 bool MatchesItOrItsFolders(std::string_view path, std::string_view pattern) {
-  if (pattern.size() > 1 && pattern.ends_with('/')) pattern.remove_suffix(1);
+  if (pattern.size() > 1 && pattern.ends_with('/')) {
+    pattern.remove_suffix(1);
+    return MatchesItOrItsFolders(path,
+                                 (pattern.starts_with('/') ? "" : "/") + std::string(pattern));
+  }
   for (size_t end = path.find('/');; end = path.find('/', end + 1)) {
     if (connectors::MatchesPattern(path.substr(0, end), pattern)) return true;
     if (end == std::string_view::npos) return false;

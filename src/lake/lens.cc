@@ -149,19 +149,24 @@ Selection Lens::Select(const Folder& folder, Resource resource) {
 }
 
 void Lens::Restrict(Selection& selection) {
-  if (session_.principal.under_policy.empty() || selection.pieces.empty()) return;
+  if (session_.principal.under_policy.empty()) return;
   const std::string linked_id = IsFolder(selection.entry) ? "" : selection.entry.id;
   // A file that does not fit its set may well hold the same things.
   std::map<std::string, std::set<std::string_view>> paths;
   for (const Resource& piece : selection.pieces)
     paths[piece.source_id].insert({piece.path, piece.set_path});
+  // A set whose members have all gone keeps its profile until the next scan ends.
+  if (selection.resource && selection.resource->IsSet())
+    paths[selection.resource->source_id].insert(selection.resource->path);
+  if (paths.empty()) return;
   std::vector<Policy> applying;
   for (const auto& [source_id, tagged] : paths) {
     const auto applies = [&](const Policy& policy) {
       if (policy.dataset_id == linked_id) return true;
       if (policy.tagged_path) return tagged.contains(*policy.tagged_path);
       const Folder* folder = VirtualFolder(policy.dataset_id);
-      return folder == nullptr || std::ranges::any_of(selection.pieces, [&](const Resource& piece) {
+      return folder == nullptr || selection.pieces.empty() ||
+             std::ranges::any_of(selection.pieces, [&](const Resource& piece) {
                return piece.source_id == source_id && folder->patterns.Admit(piece.path);
              });
     };

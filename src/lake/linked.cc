@@ -127,7 +127,7 @@ LinkedReport ReportOnLinked(const Session& session, const catalog::Entry& entry)
   const Selection selection = SelectAt(lens, entry, "");
   LinkedReport report{.heading = HeadingOf(session, entry),
                       .linking = LinkingOf(lens.catalog(), entry),
-                      .members = std::ssize(selection.pieces),
+
                       .profiled = !selection.pieces.empty(),
                       .schema = ProfiledFieldsOf(lens, selection),
                       .misfits = MisfitsOf(lens, selection)};
@@ -140,8 +140,11 @@ LinkedReport ReportOnLinked(const Session& session, const catalog::Entry& entry)
     bytes += selection.pieces[i].bytes;
     report.profiled &= !selection.pieces[i].pending;
   }
-  for (const auto& [folder, members] : origins) report.origins.push_back({folder, members});
-  if (!selection.HidesRows()) report.records = records;
+  if (!selection.HidesRows()) {
+    for (const auto& [folder, members] : origins) report.origins.push_back({folder, members});
+    report.members = std::ssize(selection.pieces);
+    report.records = records;
+  }
   if (selection.restriction) {
     // Its outline may name what is withheld.
     report.linking = {.schema_version = report.linking.schema_version};

@@ -61,7 +61,7 @@ struct Origin {
 struct LinkedReport {
   Heading heading;
   Linking linking;
-  int64_t members = 0;
+  std::optional<int64_t> members;
   std::optional<int64_t> records;
   std::optional<int64_t> bytes;
   bool profiled = false;
@@ -72,7 +72,8 @@ struct LinkedReport {
   void Fields(this auto& self, auto&& field) {
     self.heading.Fields(field);
     self.linking.Fields(field);
-    field(self.members, {"members", "How many files and tables it has."});
+    field(self.members,
+          {"members", "How many files and tables it has, unless a policy filters them."});
     field(self.records, {"records", "Their records, unless a policy filters them."});
     field(self.bytes, {"bytes", "Their size."});
     field(self.profiled, {"profiled", "Whether a scan has read all of them, as last listed."});

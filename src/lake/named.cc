@@ -88,12 +88,6 @@ Json OutlineOf(catalog::Catalog& catalog, const catalog::Entry& entry) {
 void StoreOutline(catalog::Catalog& catalog, const catalog::Entry& entry, const Json& outline) {
   catalog.Run("INSERT INTO outlines VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET outline = $2",
               {entry.id, outline.Dump()});
-  // What is derived from it is built again once a source that it reads has a new revision.
-  catalog.Run(
-      "WITH needs AS (SELECT needed_id FROM dependencies WHERE dependent_id = $1) "
-      "UPDATE sources SET revision = revision + 1 WHERE id IN (SELECT needed_id FROM needs UNION "
-      "SELECT needed_id FROM dependencies WHERE dependent_id IN (SELECT needed_id FROM needs))",
-      {entry.id});
 }
 
 }  // namespace varve::lake

@@ -7,6 +7,7 @@
 #include "base/binding.h"
 #include "base/checksum.h"
 #include "base/text.h"
+#include "catalog/facts.h"
 #include "connectors/connections.h"
 
 namespace varve::lake {
@@ -59,14 +60,19 @@ Origin::Origin(const Session& session, const connectors::Endpoint& endpoint) {
   }
   if (!location.path.starts_with('/')) return;
   // The workspace's files hold every dataset's rows, whoever may read them.
-  const std::string own =
-      std::filesystem::weakly_canonical(session.workspace.storage.Locate("")) / "";
   const std::string root = std::filesystem::path(location.path) / "";
-  if (root.starts_with(own)) {
-    throw Refusal("path_not_allowed", "A source cannot lie in the workspace's own folder.",
-                  "Keep its files somewhere else.");
+  for (const std::string& folder :
+       {session.workspace.storage.Locate(""),
+        FindFact(session.workspace.catalog, catalog::Fact::kExportsFolder).value_or("")}) {
+    if (folder.empty()) continue;
+    const std::string own = std::filesystem::weakly_canonical(folder) / "";
+    if (root.starts_with(own)) {
+      throw Refusal("path_not_allowed",
+                    "A source cannot lie in the workspace, or among its exports.",
+                    "Keep its files somewhere else.");
+    }
+    if (own.starts_with(root)) own_folders_.push_back(own.substr(root.size()));
   }
-  if (own.starts_with(root)) workspace_ = own.substr(root.size());
 }
 
 Origin::Origin(const Session& session, const Source& source)
@@ -76,7 +82,7 @@ Origin::Origin(const Session& session, const Source& source)
 
 void Origin::CheckAnswers() {
   if (database_) {
-    database_->Product();
+    database_->Relations();
     return;
   }
   struct Answered : std::exception {};
@@ -95,7 +101,9 @@ std::vector<Listed> Origin::ListFiles(const std::string& folder, Depth depth) {
   std::vector<Listed> found;
   std::set<std::string, std::less<>> tables;
   files_->List(folder, depth, [&](const StoredFile& file) {
-    if (!workspace_.empty() && (file.path + "/").starts_with(workspace_)) return;
+    for (const std::string& own : own_folders_) {
+      if ((file.path + "/").starts_with(own)) return;
+    }
     if (const auto table = DeltaTableOf(file.path)) tables.emplace(*table);
     if (connectors::IsLitter(file.path)) return;
     found.push_back({file.path, file.is_folder ? ResourceKind::kFolder : ResourceKind::kFile,
@@ -213,9 +221,9 @@ void CheckReadOptions(const formats::ReadOptions& options) {
   }
 }
 
-bool StopsScan(const Error& error) {
-  return error.code == "source_unreachable" || error.code == "cancelled" ||
-         error.code == "disk_full";
+bool Origin::StopsScan(const Error& error) {
+  if (error.code == "source_unreachable") CheckAnswers();
+  return error.code == "cancelled" || error.code == "disk_full";
 }
 
 Error SourceChanged(std::string_view what) {

@@ -33,6 +33,10 @@ class Origin {
 
   void CheckAnswers();
 
+  // Whether it is the source as a whole or this machine that has failed, and not one resource. To
+  // tell, it may ask the source again, and refuse as that does.
+  bool StopsScan(const Error& error);
+
   // Without litter or the workspace's own files. A Delta table is one table, which Fetch refuses.
   // A database's table is SCHEMA/NAME, and its stamp comes from its columns and its row count.
   std::vector<Listed> List(const std::string& folder, connectors::Depth depth);
@@ -51,7 +55,7 @@ class Origin {
 
   std::unique_ptr<connectors::FileStore> files_;
   std::shared_ptr<connectors::Database> database_;
-  std::string workspace_;  // Its path in the source, with a slash after it, if it lies there.
+  std::vector<std::string> own_folders_;  // Of the workspace, that lie in it. With a last slash.
 };
 
 // Gives each batch to `take` until that gives false, on the calling thread. Refuses a record that
@@ -61,9 +65,6 @@ void ReadExactly(formats::Reader& reader, const Columns& columns, const std::str
 
 // Refuses options with which no file could be read.
 void CheckReadOptions(const formats::ReadOptions& options);
-
-// Whether it is the source as a whole or this machine that failed, and not one resource.
-bool StopsScan(const Error& error);
 
 Error SourceChanged(std::string_view what);
 

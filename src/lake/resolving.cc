@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/checksum.h"
 #include "base/text.h"
 #include "catalog/dependencies.h"
 #include "engine/sql_text.h"
@@ -35,6 +36,12 @@ query::Read ReadOf(Lens& lens, const Selection& selection) {
   return read;
 }
 
+std::string FingerprintOf(const Selection& selection) {
+  std::string state = ToJson(selection.columns).Dump() + ToJson(selection.renames).Dump();
+  for (const Resource& piece : selection.pieces) state += piece.source_id + piece.path + '\0';
+  return Checksum(state);
+}
+
 engine::Binding ResolveSelection(datasets::Workspace& workspace, query::Binder& binder,
                                  const query::Mention& mention) {
   const std::string& name = mention.entry.name.ToString();
@@ -48,7 +55,8 @@ engine::Binding ResolveSelection(datasets::Workspace& workspace, query::Binder& 
   RequireRecords(selection);
   engine::Binding stored{.columns = selection.columns, .restriction = selection.restriction};
   if (binder.asking().rebuilds) stored.parquet_paths = CopiesOf(lens, selection);
-  binder.Note(ReadOf(lens, selection), ToJson(stored).Dump() + ToJson(selection.renames).Dump());
+  binder.Note(ReadOf(lens, selection), ToJson(stored).Dump());
+  binder.NoteDefinition(FingerprintOf(selection));
   if (selection.renames.empty()) return stored;
   std::vector<std::string> shown;
   for (const Column& column : selection.columns) {

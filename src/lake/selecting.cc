@@ -13,7 +13,7 @@ using catalog::Verdict;
 // By source and path, each with the name of the first folder through which it was chosen.
 using Chosen = std::map<std::pair<std::string, std::string>, std::pair<Resource, std::string>>;
 
-void Choose(Chosen& chosen, const Folder& folder, Resource leaf) {
+void Choose(Chosen& chosen, const Folder& folder, Resource&& leaf) {
   std::pair key(leaf.source_id, leaf.path);
   chosen.try_emplace(std::move(key), std::move(leaf), folder.entry.name.ToString());
 }
@@ -78,7 +78,11 @@ Selection SelectLinked(Lens& lens, const catalog::Entry& entry, const Linking& l
   Selection selection{.entry = entry, .renames = linking.renames};
   Chosen chosen;
   for (const std::string& member : linking.members) {
-    if (!ChooseMember(lens, Address::Parse(member), chosen)) selection.misfits.push_back(member);
+    const Address address = Address::Parse(member);
+    if (ChooseMember(lens, address, chosen)) continue;
+    const std::string& source_id = FolderNamed(lens, address.name).source.id;
+    if (!lens.IsVeiled(NewResource(source_id, address.path, ResourceKind::kFolder), entry.id))
+      selection.misfits.push_back(member);
   }
   for (const std::string& pattern : linking.patterns)
     ChooseMatches(lens, Address::Parse(pattern), chosen);

@@ -34,6 +34,7 @@ struct Inputs {
   query::BoundNames bound;
   datasets::Build build;
   bool any_behind = false;
+  bool any_refreshes = false;  // Reading one may first change it.
 };
 
 Inputs BindInputs(const Session& session, const Stored& stored, bool rebuilds) {
@@ -46,6 +47,7 @@ Inputs BindInputs(const Session& session, const Stored& stored, bool rebuilds) {
     inputs.build.inputs.push_back(
         {read.entry.id, read.entry.name.ToString(), read.reading.version});
     inputs.any_behind |= read.reading.behind;
+    inputs.any_refreshes |= read.reading.live || read.entry.IsDerived();
     state += fmt::format("{}@{}.{};", read.entry.id, read.reading.version,
                          read.reading.structure_version);
   }
@@ -118,8 +120,12 @@ std::optional<Outcome> BuildInTurn(const Session& session, const catalog::Entry&
   std::string fingerprint = "unbound";
   try {
     const Session author = AuthorsSession(session, stored);
-    if (!always && IsSettled(session, entry, BindInputs(author, stored, true).build.fingerprint))
-      return std::nullopt;
+    if (!always) {
+      // Unless an input must be brought up to date first, this is told without reading a source.
+      Inputs known = BindInputs(author, stored, false);
+      if (known.any_refreshes) known = BindInputs(author, stored, true);
+      if (IsSettled(session, entry, known.build.fingerprint)) return std::nullopt;
+    }
     // Inputs are locked only after what is built on them, so no two builds wait for each other.
     const FileLock turn(
         workspace.storage.Locate(datasets::TableOf(workspace, entry).folder + "/.build-lock"));
@@ -133,7 +139,9 @@ std::optional<Outcome> BuildInTurn(const Session& session, const catalog::Entry&
     return outcome;
   } catch (const Error& error) {
     if (error.blame == Blame::kMachine || IsPassing(error)) throw;
-    const bool is_authors = fingerprint == "unbound" && error.code != "expired_version";
+    const bool is_authors = fingerprint == "unbound" && error.code != "expired_version" &&
+                            !error.code.starts_with("source_") && error.code != "bad_rows" &&
+                            error.code != "no_records";
     const Error failure = Refusal(
         "build_failed",
         is_authors ? "Its author no longer reads all that it is built from." : error.message,

@@ -37,6 +37,10 @@ class Binder {
   bool IsPinned(const std::string& name) const { return frame_.at.contains(name); }
 
   void Note(Read read, const std::string& state_key);
+
+  // Whatever else decides which rows a name stands for, besides the versions that are read.
+  void NoteDefinition(std::string_view text) { bound_.definitions += text; }
+
   void Note(Followed followed) { bound_.followed.push_back(std::move(followed)); }
 
  private:

@@ -78,7 +78,7 @@ class Regrouping {
       return !sets_.contains(path) &&
              !std::ranges::binary_search(leaves_, path, {}, &Resource::path);
     };
-    const std::string root(group.root);
+    std::string root(group.root);
     const auto earlier = earlier_paths_.find({root, group.likeness});
     if (earlier != earlier_paths_.end() && is_free(earlier->second)) return earlier->second;
     if (group.dominates && !root.empty() && is_free(root)) return root;
@@ -151,6 +151,11 @@ class Regrouping {
     const std::string set_path = is_member ? member_of : SetAround(leaf);
     if (leaf.is_member == is_member && leaf.set_path == set_path) return;
     CarryTags(leaf.is_member ? leaf.set_path : leaf.path, is_member ? set_path : leaf.path);
+    if (!leaf.is_member && !leaf.set_path.empty() && leaf.set_path != set_path) {
+      // It lay among a set's files, and may well have replaced them.
+      for (const Column& column : schemas_.Get(source_id_, leaf.schema_id).columns)
+        CarryTags(leaf.set_path, is_member ? set_path : leaf.path, column.name);
+    }
     if (is_member) {
       catalog_.Run("DELETE FROM taggings WHERE subject_id = $1 AND path = $2 AND column_name <> ''",
                    {source_id_, leaf.path});
@@ -161,16 +166,15 @@ class Regrouping {
   }
 
   // An accepted tag outranks any other verdict, since a mask may follow from it.
-  void CarryTags(const std::string& from, const std::string& to) {
-    if (from == to || !tagged_.contains(from) || !carried_.emplace(from, to).second) return;
+  void CarryTags(const std::string& from, const std::string& to, const std::string& only = "") {
+    if (from == to || !tagged_.contains(from) || !carried_.emplace(from, to, only).second) return;
     catalog_.Run(
         "INSERT INTO taggings SELECT subject_id, $3, column_name, tag, verdict, confidence, "
-        "reason, "
-        "author, sketch FROM taggings WHERE subject_id = $1 AND path = $2 AND column_name <> '' "
-        "AND "
-        "verdict <> 'suggested' ON CONFLICT (subject_id, path, column_name, tag) DO UPDATE SET "
+        "reason, author, sketch FROM taggings WHERE subject_id = $1 AND path = $2 AND "
+        "column_name <> '' AND $4 IN ('', column_name) AND verdict <> 'suggested' "
+        "ON CONFLICT (subject_id, path, column_name, tag) DO UPDATE SET "
         "verdict = excluded.verdict WHERE taggings.verdict <> 'accepted'",
-        {source_id_, from, to});
+        {source_id_, from, to, only});
   }
 
   void AddFoldersOf(const Resource& resource, ResourceKind container) {
@@ -220,7 +224,7 @@ class Regrouping {
   std::map<std::string, Resource> sets_;
   std::map<std::string, std::pair<std::string, bool>, std::less<>> claims_;  // Path, and if deep.
   std::map<std::string, ResourceKind> folders_;
-  std::set<std::pair<std::string, std::string>> carried_;
+  std::set<std::tuple<std::string, std::string, std::string>> carried_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "lake/resource.h"
 
@@ -66,8 +67,7 @@ struct Finder {
   }
 
   void Run() const {
-    for (auto at = alike.rbegin(); at != alike.rend(); ++at)
-      at->second.is_whole = IsWhole(at->first, at->second);
+    for (auto& [folder, node] : std::views::reverse(alike)) node.is_whole = IsWhole(folder, node);
     for (std::vector<std::string_view> left = {""}; !left.empty();) {
       const std::string_view folder = left.back();
       left.pop_back();

@@ -4,6 +4,7 @@
 
 #include "base/file_lock.h"
 #include "base/limits.h"
+#include "connectors/connections.h"
 #include "datasets/upkeep/trash.h"
 #include "datasets/write/transaction.h"
 #include "lake/copies.h"
@@ -158,7 +159,9 @@ class Scanner {
 
   // A set's figures are added up from its members', so no file is read for them.
   void ProfileAll() {
-    const Suggester suggester(catalog_);
+    const std::string author_id =
+        connectors::ConnectionById(catalog_, source_.connection_id).author_id;
+    const Suggester suggester(catalog_, connectors::AuthorWithId(catalog_, author_id));
     RunStage("is_member = 0 AND schema_id <> ''", [&](std::vector<Resource>& some) {
       std::vector<Profile> profiles;
       profiles.reserve(some.size());

@@ -67,11 +67,11 @@ Study StudyResource(const Session& session, Origin& origin, const formats::ReadO
     if (origin.holds_files()) AddPartitions(study);
     return study;
   } catch (const Error& error) {
-    if (StopsScan(error)) throw;
+    if (origin.StopsScan(error)) throw;
     const bool is_machines = error.blame == Blame::kMachine;
     resource.failure = is_machines ? "Reading it failed (" + error.code + ")."
                                    : std::string(Trim(error.message + " " + error.hint));
-    if (is_machines || error.code == "source_refused") resource.stamp.clear();
+    if (is_machines || error.code.starts_with("source_")) resource.stamp.clear();
     return {std::move(resource)};
   }
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "access/rights.h"
 #include "base/text.h"
 #include "catalog/records.h"
 #include "lake/tags/looks.h"
@@ -52,13 +53,15 @@ std::string LikenessOf(const Column& column, const Profile& profile) {
   return column.type == Type::kText && figures != profile.end() ? figures->second.sketch : "";
 }
 
-Suggester::Suggester(catalog::Catalog& catalog)
+Suggester::Suggester(catalog::Catalog& catalog, const access::Principal& reader)
     : catalog_(catalog),
       examples_(catalog::Select<catalog::Tagging>(
           catalog,
           "WHERE verdict = 'accepted' AND column_name <> '' ORDER BY subject_id, path LIMIT $1",
           {kMostExamples})) {
   for (size_t i = 0; i < examples_.size(); ++i) {
+    const auto subject = catalog::FindById(catalog, examples_[i].subject_id);
+    if (!subject || !access::ReadsWhole(reader, *subject)) examples_[i].sketch.clear();
     for (const uint64_t hash : HashesIn(examples_[i].sketch)) by_value_.emplace(hash, i);
     const std::string name = TellingName(examples_[i].column);
     if (!name.empty()) by_name_.emplace(name, i);

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "access/principal.h"
 #include "catalog/taggings.h"
 #include "lake/figures.h"
 
@@ -16,7 +17,8 @@ std::string LikenessOf(const Column& column, const Profile& profile);
 
 class Suggester {
  public:
-  explicit Suggester(catalog::Catalog& catalog);
+  // It learns from the values only of what `reader` reads whole, or it would confirm guesses.
+  Suggester(catalog::Catalog& catalog, const access::Principal& reader);
 
   // Replaces the undecided suggestions of one resource or dataset. Decisions stay.
   void Suggest(const std::string& subject_id, const std::string& path, const Columns& columns,

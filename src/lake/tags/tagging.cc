@@ -235,7 +235,8 @@ void SuggestForDataset(const Session& session, const catalog::Entry& entry) {
   const datasets::Dataset dataset = OpenStructured(session.workspace, entry.name.ToString());
   const Columns& columns = dataset.structure().columns;
   const Profile profile = SampleOf({session, dataset}, columns);
-  catalog.Transact([&] { Suggester(catalog).Suggest(entry.id, "", columns, profile); });
+  catalog.Transact(
+      [&] { Suggester(catalog, session.principal).Suggest(entry.id, "", columns, profile); });
 }
 
 }  // namespace varve::lake

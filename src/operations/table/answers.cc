@@ -239,7 +239,12 @@ datasets::Outcome SaveResult(const Context& context, const SaveRequest& request)
       });
   datasets::Session session = context.session;
   session.gather = [&](auto) { return std::vector{file.input()}; };
-  return datasets::Load(session, load);
+  datasets::Outcome outcome = datasets::Load(session, load);
+  for (const auto& [name, read] : bound.reads) {
+    if (read.entry.StaysInPlace() && !read.reading.failure.empty())
+      outcome.notes.push_back(fmt::format("Warning: {} was read {}.", name, read.reading.failure));
+  }
+  return outcome;
 }
 
 struct TakeRequest {

@@ -131,6 +131,11 @@ Findings Export(const Context& context, const FindingsRequest& request) {
   do {
     datasets::StopIfCancelled(context.session);
     const Json page = Perform(listing, context, asked);
+    if (page["more"] == Json(true)) {
+      throw Refusal("too_many_rows",
+                    "That search finds more than it can give. Nothing was written.",
+                    "Narrow it, or export `list` or `resources search`, which have no such limit.");
+    }
     const std::vector<Json>& items = page[list.field.name].items();
     output.Write(BatchOf(columns, items));
     findings.rows += std::ssize(items);
