@@ -1,13 +1,13 @@
 // Which addresses varve may contact on someone's behalf.
 #pragma once
 
+#include <sys/socket.h>
+
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/error.h"
-
-struct sockaddr;
 
 namespace varve::net {
 
