@@ -138,6 +138,7 @@ Format FormatOfText(const std::string& text, std::optional<Format> named) {
 Format FindFormat(const Input& input, const std::string& head) {
   if (const std::optional<Format> format = FormatBySignature(head)) return *format;
   const std::optional<Format> named = FormatOfName(input.name);
+  if (named == Format::kParquet && head.starts_with("PAR1")) return *named;
   const std::string text = Skeleton(head);
   RefuseStrangers(input, text, kTextStrangers);
   if (IsBinary(head)) RefuseStrangers(input, head, kBinaryStrangers);

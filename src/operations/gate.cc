@@ -52,6 +52,19 @@ void CheckPlace(const Context& context, const Json& request, Permission permissi
   }
 }
 
+// A listing of no one thing may hold samples from any source that the asker reads.
+std::vector<std::string> PlacesSeen(const Context& context) {
+  std::vector<std::string> names;
+  for (const catalog::Entry& entry :
+       catalog::EntriesAfter(context.catalog(), {catalog::State::kLive, false}, "", SIZE_MAX,
+                             [&](const catalog::Entry& each) {
+                               return each.StaysInPlace() && access::Sees(context.asker(), each);
+                             })) {
+    names.push_back(entry.name.ToString());
+  }
+  return names;
+}
+
 }  // namespace
 
 void CheckCaller(const Description& description, const access::Principal& caller) {
@@ -107,7 +120,10 @@ void RequireOwnPlace(const catalog::Entry& entry) {
 
 std::vector<std::string> DatasetsRead(const Description& description, const Context& context,
                                       const Json& request) {
-  if (description.needs.target != Target::kStatement) return {request["name"].text()};
+  if (description.needs.target != Target::kStatement) {
+    if (!request["name"].is_null()) return {request["name"].text()};
+    return PlacesSeen(context);
+  }
   query::Asking asking = context.session.Asking();
   asking.rebuilds = false;
   const auto statement = FromJson<query::Statement>(request, "The request", UnknownFields::kIgnore);

@@ -84,7 +84,8 @@ void Pump(Run& run, Stream& stream, bool follows, const BeforeWriting& before_wr
   stream.MarkEnd();
   while (true) {
     if (!stream.HasNews()) waiting_since = clock();
-    stream.Gather(batch_rows - std::min(batch_rows - 1, stream.batch().size()));
+    const size_t room = batch_rows - std::min(batch_rows, stream.batch().size());
+    if (room > 0 || !stream.MayLand()) stream.Gather(std::max<size_t>(room, 1));
     const bool is_level = stream.Behind() == 0;
     const bool is_due =
         stream.batch().size() >= batch_rows || stream.batch().bytes() >= kBatchBytes ||
