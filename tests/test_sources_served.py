@@ -265,3 +265,11 @@ def test_findings_become_an_export_in_the_exports_folder(server: Server) -> None
     assert (
         viewer.refused("findings.export", file="f.csv", listing="users list")["code"] == "forbidden"
     )
+
+
+def test_findings_from_all_sources_end_with_a_grant(server: Server) -> None:
+    finder = server.add_user("finder", "viewer", dataset="overlap")
+    made = finder("findings.export", file="all.csv", listing="resources search")
+    assert finder.send("exports.download", id=made["export"]).is_success
+    server.owner("grants.delete", user="finder", dataset="overlap")
+    assert finder.refused("exports.download", id=made["export"])["code"] == "forbidden"
