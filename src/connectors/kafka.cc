@@ -24,15 +24,16 @@ using Metadata = Owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy>;
 std::map<std::string, std::string> SettingsFor(const Endpoint& endpoint) {
   const Location& location = endpoint.location;
   std::vector<std::string> servers;
+  servers.reserve(location.servers.size());
   for (const auto& [host, port] : location.servers) {
     servers.push_back(fmt::format("{}:{}", host.contains(':') ? "[" + host + "]" : host, port));
   }
   const std::string tls =
       location.Option("tls", location.options.contains("ca_file") ? "true" : "false");
   const std::string mechanism = Lower(location.Option("mechanism", "plain"));
-  static const std::map<std::string, std::string> kMechanisms = {
+  static const std::map<std::string, std::string> mechanisms = {
       {"plain", "PLAIN"}, {"scram-sha-256", "SCRAM-SHA-256"}, {"scram-sha-512", "SCRAM-SHA-512"}};
-  if ((tls != "true" && tls != "false") || !kMechanisms.contains(mechanism)) {
+  if ((tls != "true" && tls != "false") || !mechanisms.contains(mechanism)) {
     throw Refusal("bad_location", "The address has an unknown tls or mechanism.",
                   "tls is true or false, and mechanism is PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512.");
   }
@@ -54,7 +55,7 @@ std::map<std::string, std::string> SettingsFor(const Endpoint& endpoint) {
   if (tls == "true")
     settings["ssl.ca.location"] = location.Option("ca_file", net::TrustedCertificates());
   if (!location.user.empty()) {
-    settings["sasl.mechanism"] = kMechanisms.at(mechanism);
+    settings["sasl.mechanism"] = mechanisms.at(mechanism);
     settings["sasl.username"] = location.user;
     settings["sasl.password"] = endpoint.secrets.password;
   }

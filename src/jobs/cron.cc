@@ -67,13 +67,13 @@ std::bitset<60> ChoiceIn(std::string_view field, const Unit& unit) {
 }
 
 std::vector<std::string> FieldsOf(std::string_view text) {
-  static const std::map<std::string, std::string> kShort = {{"@hourly", "0 * * * *"},
-                                                            {"@daily", "0 0 * * *"},
-                                                            {"@weekly", "0 0 * * 0"},
-                                                            {"@monthly", "0 0 1 * *"},
-                                                            {"@yearly", "0 0 1 1 *"}};
+  static const std::map<std::string, std::string> words = {{"@hourly", "0 * * * *"},
+                                                           {"@daily", "0 0 * * *"},
+                                                           {"@weekly", "0 0 * * 0"},
+                                                           {"@monthly", "0 0 1 * *"},
+                                                           {"@yearly", "0 0 1 1 *"}};
   std::string lower = Lower(Trim(text));
-  if (kShort.contains(lower)) lower = kShort.at(lower);
+  if (words.contains(lower)) lower = words.at(lower);
   std::vector<std::string> fields = Split(lower, ' ');
   std::erase(fields, "");
   if (fields.size() == 5) return fields;

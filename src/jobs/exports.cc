@@ -17,7 +17,7 @@ constexpr int64_t kUnwritten = -1;
 // The catalog has the server's setting, so that a purge from the command line finds them too.
 std::filesystem::path FolderOf(storage::Storage& storage, catalog::Catalog& catalog,
                                const Export& file) {
-  const std::string usual = storage.Locate("exports/" + file.id);
+  std::string usual = storage.Locate("exports/" + file.id);
   const std::string chosen = FindFact(catalog, catalog::Fact::kExportsFolder).value_or("");
   if (chosen.empty() || std::filesystem::exists(usual)) return usual;
   return std::filesystem::path(chosen) / file.id;

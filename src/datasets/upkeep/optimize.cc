@@ -49,8 +49,8 @@ std::optional<Optimized> Attempt(const Session& session, const std::string& name
   const RowFiles joined = Joined(small, dataset.layout, transaction.drafts());
   files.insert(files.end(), joined.begin(), joined.end());
   const bool folded = FoldVectors(files, dataset.layout, transaction.drafts());
-  const Optimized optimized{name, dataset.standing().version, std::ssize(dataset.snapshot.files),
-                            std::ssize(files)};
+  Optimized optimized{name, dataset.standing().version, std::ssize(dataset.snapshot.files),
+                      std::ssize(files)};
   if (!folded && optimized.files_after == optimized.files_before) return optimized;
   const bool landed =
       transaction.Commit(transaction.NextRecord(Action::kOptimize), dataset.layout, files);
