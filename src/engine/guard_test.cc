@@ -23,7 +23,7 @@ std::string Repeat(std::string_view text, size_t times) {
 TEST_F(GuardTest, RefusesAllButOneSelectOverDatasets) {
   for (const char* sql : {
            "FROM 'file.csv'",
-           "FROM \"dir/file\"",
+           "FROM \"./dir/file\"",
            "FROM file.csv",
            "FROM raw.t",
            "FROM a.b.c",

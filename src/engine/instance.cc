@@ -17,6 +17,7 @@
 #include <duckdb/parser/statement/select_statement.hpp>
 #include <filesystem>
 
+#include <thread>
 #include "base/clock.h"
 #include "base/names.h"
 #include "base/text.h"
@@ -241,7 +242,17 @@ Relation Instance::AnswerOf(const Binding& binding, const Bindings& bindings, Re
 }
 
 // Work that runs ahead of the reader stops at once.
-Instance::~Instance() { connection_->Interrupt(); }
+// One of DuckDB's own threads may still be letting go of a policy's connection. If it were the last
+// to hold the database, it would have to join itself, and the process would abort.
+Instance::~Instance() {
+  constexpr int kMostPauses = 10'000;
+  connection_->Interrupt();
+  const auto database = connection_->context->db;
+  connection_.reset();
+  for (int pauses = 0; database.use_count() > 1 && pauses < kMostPauses; ++pauses) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
 
 void Instance::Define(const std::string& name, Relation relation) {
   relations_[name] = std::move(relation);
