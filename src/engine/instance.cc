@@ -247,7 +247,7 @@ Relation Instance::AnswerOf(const Binding& binding, const Bindings& bindings, Re
 Instance::~Instance() {
   constexpr int kMostPauses = 10'000;
   connection_->Interrupt();
-  const auto database = connection_->context->db;
+  const auto database = connection_->context.get()->db;
   connection_.reset();
   for (int pauses = 0; database.use_count() > 1 && pauses < kMostPauses; ++pauses) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
