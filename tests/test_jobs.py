@@ -78,7 +78,7 @@ def test_a_running_load_shows_progress_and_is_cancelled_whole(varve: Varve) -> N
         varve("jobs", "cancel", job["id"])
         assert owner.finished(job)["state"] == "cancelled"
         assert owner("datasets.list")["datasets"] == []
-        assert list((varve.workspace / "tables").iterdir()) == []
+        assert list(varve.workspace.glob("tables/*")) == []
 
 
 def test_a_job_runs_with_the_rights_of_the_moment(varve: Varve) -> None:
