@@ -5,7 +5,7 @@ PREFIX ?= $(HOME)/.local
 JOBS ?= $(shell nproc)
 
 pinned = $(VARVE_CACHE)/$(1)-$(shell grep -v '^ *\#' $(2) | sha256sum | cut -c1-12)
-BUILD_ENV := $(call pinned,build,environment.yml)
+BUILD_ENV := $(call pinned,build,environment.yml scripts/fetch-arrow.sh)
 CLANG_ENV := $(call pinned,clang,scripts/clang-environment.yml)
 MODEL_ENV := $(call pinned,model,scripts/model-environment.yml)
 PYTHON_ENV := $(call pinned,python,scripts/python-environment.yml)
@@ -142,16 +142,18 @@ chromium:
 servers: $(SERVERS_ENV)/.jars
 	@mkdir -p build && ln -sfn $(SERVERS_ENV) build/servers
 
-build/release/build.ninja: $(BUILD_ENV)/.duckdb-headers
+build/release/build.ninja: $(BUILD_ENV)/.completed
 	$(CMAKE) --fresh -S . -B build/release -G Ninja --log-level WARNING \
 	  -DCMAKE_TOOLCHAIN_FILE=cmake/toolchain.cmake -DVARVE_ENV=$(BUILD_ENV)
 
-build/fuzz/build.ninja: $(BUILD_ENV)/.duckdb-headers $(CLANG_ENV)/.ready
+build/fuzz/build.ninja: $(BUILD_ENV)/.completed $(CLANG_ENV)/.ready
 	$(CMAKE) --fresh -S . -B build/fuzz -G Ninja --log-level WARNING -DVARVE_FUZZ=ON \
 	  -DCMAKE_TOOLCHAIN_FILE=cmake/toolchain.cmake -DVARVE_ENV=$(BUILD_ENV) -DVARVE_CLANG=$(CLANG_ENV)
 
-$(BUILD_ENV)/.duckdb-headers: $(BUILD_ENV)/.ready
+$(BUILD_ENV)/.completed: $(BUILD_ENV)/.ready
 	scripts/fetch-duckdb-headers.sh $(BUILD_ENV)
+	scripts/fetch-arrow.sh $(BUILD_ENV)
+	touch $@
 
 $(BUILD_ENV)/.ready:
 	scripts/make-environment.sh environment.yml $(BUILD_ENV)

@@ -4,17 +4,17 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  # Tools. npm fetches DuckDB's headers, which the libduckdb package lacks.
+  # Tools. npm fetches DuckDB's headers, which the libduckdb package lacks, and pip fetches Arrow.
   - gxx_linux-64=14.4
   - cmake=4.4
   - ninja=1.13
   - ccache=4.14
   - mold=2.40
   - nodejs=24
-  # SQL, batches and Parquet
+  - python=3.12
+  - pip
+  # SQL
   - libduckdb=1.4.3
-  - libarrow=23.0.1
-  - libparquet=23.0.1
   # Text and numbers
   - fast_float=8.1
   - fmt=12.2
@@ -38,8 +38,8 @@ dependencies:
   - openssl=3
   - prometheus-cpp=1.3
   - tomlplusplus=3.3
-  # Sources. The AWS SDK, at the version that Arrow needs, finds credentials.
-  - aws-sdk-cpp
+  # Sources and stores. aws-c-auth finds credentials.
+  - aws-c-auth
   - libpq=18
   - librdkafka=2.14
   - mariadb-connector-c=3.4

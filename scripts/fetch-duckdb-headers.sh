@@ -13,4 +13,3 @@ PATH="$prefix/bin:$PATH" npm pack --silent "duckdb@$version" >/dev/null
 echo "$sha512  duckdb-$version.tgz" | sha512sum --check --quiet
 tar --extract --file "duckdb-$version.tgz" --directory "$prefix/include" --strip-components 5 \
   package/src/duckdb/src/include
-touch "$prefix/.duckdb-headers"

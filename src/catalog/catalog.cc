@@ -48,6 +48,11 @@ void Catalog::ReadTogether(const std::function<void()>& work) {
   Run("COMMIT");
 }
 
+std::unique_ptr<Lock> Catalog::TakeLock(const std::string& name, Lock::Wait wait) {
+  Establish();
+  return database_->TakeLock(name, wait);
+}
+
 Catalog::Connect SqliteFile(std::filesystem::path file) {
   return [file = std::move(file)](bool create) {
     return create || std::filesystem::exists(file) ? OpenSqlite(file) : nullptr;

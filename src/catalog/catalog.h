@@ -30,6 +30,10 @@ class Catalog {
   // `work` only reads, and sees the catalog as it was at one moment. It waits for no writer.
   void ReadTogether(const std::function<void()>& work);
 
+  std::unique_ptr<Lock> TakeLock(const std::string& name, Lock::Wait wait = Lock::Wait::kYes);
+
+  Dialect dialect() const { return database_->dialect(); }
+
  private:
   Connect connect_;
   std::unique_ptr<Database> database_;

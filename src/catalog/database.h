@@ -10,6 +10,7 @@
 #include <string_view>
 #include <variant>
 #include <vector>
+#include <memory>
 
 namespace varve::catalog {
 
@@ -23,6 +24,20 @@ struct Row {
   const std::string& Text(size_t column) const { return std::get<std::string>(values[column]); }
 };
 
+// Held against every thread and process that shares the catalog, until it is dropped or its
+// process ends.
+class Lock {
+ public:
+  enum class Wait : bool { kNo, kYes };
+
+  virtual ~Lock() = default;
+
+  // False if it has been lost, as when the database was restarted.
+  virtual bool IsStillHeld() = 0;
+};
+
+enum class Dialect { kSqlite, kPostgres };
+
 // One connection, for one thread at a time. A failure is thrown as a machine failure.
 class Database {
  public:
@@ -33,6 +48,12 @@ class Database {
 
   // Runs `work` as if no other writer ran meanwhile, and undoes it if it throws. Does not nest.
   virtual void Transact(const std::function<void()>& work) = 0;
+
+  // Null if another has it and `wait` is kNo. `name` could be a file's. The lock may outlive this.
+  virtual std::unique_ptr<Lock> TakeLock(const std::string& name, Lock::Wait wait) = 0;
+
+  // For the few statements that the two cannot share.
+  virtual Dialect dialect() const = 0;
 };
 
 }  // namespace varve::catalog

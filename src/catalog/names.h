@@ -52,6 +52,7 @@ struct Entry {
 
   std::string parent_id;    // A metric's dataset, whose place and grants it has.
   bool is_private = false;  // It inherits no grant but an admin's, until it is moved.
+  int64_t generation = 0;   // Counts the erasures, each of which gave it a new table.
 
   bool HoldsFiles() const {
     return dataset_kind == DatasetKind::kObject || dataset_kind == DatasetKind::kCode;

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/file_lock.h"
 
 namespace varve::catalog {
 namespace {
@@ -37,6 +38,15 @@ int Bind(sqlite3_stmt* statement, size_t number, const Value& value) {
   }
   return sqlite3_bind_null(statement, index);
 }
+
+struct LockedFile final : Lock {
+  LockedFile(const std::filesystem::path& path, Wait wait)
+      : file(path, wait == Wait::kYes ? FileLock::Wait::kYes : FileLock::Wait::kNo) {}
+
+  bool IsStillHeld() override { return file.is_held(); }
+
+  FileLock file;
+};
 
 class Sqlite final : public Database {
  public:
@@ -77,6 +87,15 @@ class Sqlite final : public Database {
       throw;
     }
   }
+
+ std::unique_ptr<Lock> TakeLock(const std::string& name, Lock::Wait wait) override {
+    const std::filesystem::path folder = std::filesystem::path(path_).parent_path() / "locks";
+    MakeFolders(folder);
+    auto lock = std::make_unique<LockedFile>(folder / name, wait);
+    return lock->IsStillHeld() ? std::move(lock) : nullptr;
+  }
+
+  Dialect dialect() const override { return Dialect::kSqlite; }
 
  private:
   using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;

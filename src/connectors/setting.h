@@ -4,6 +4,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <filesystem>
 
 #include "catalog/catalog.h"
 #include "storage/storage.h"
@@ -15,6 +16,7 @@ struct Setting {
   storage::Storage& storage;           // Holds the key to the secrets.
   std::span<const std::string> roots;  // The folders that connections made on a server may read.
   std::function<bool()> abandoned;     // Tells a long wait to stop. May be empty.
+  std::filesystem::path folder;        // The workspace's own, which no connection may read.
 };
 
 }  // namespace varve::connectors

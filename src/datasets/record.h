@@ -32,10 +32,11 @@ enum class Action {
   kExpire,
   kTrash,
   kDerive,
+  kErase,
 };
 constexpr auto Spellings(Action) {
   return Spelled("load", "edit", "restore", "fill", "adopt", "external", "structure", "name",
-                 "optimize", "expire", "trash", "derive");
+                 "optimize", "expire", "trash", "derive", "erase");
 }
 
 struct Counts {
@@ -168,6 +169,7 @@ struct CommitRecord {
   std::optional<VersionName> names;
   std::vector<Version> expires;
   std::vector<std::string> retires;
+  int64_t erased = 0;
 
   void Fields(this auto& self, auto&& field) {
     field(self.format, {"format", "The format of this record."});
@@ -184,6 +186,7 @@ struct CommitRecord {
     field(self.names, {"names", "A name that it gives to a version."});
     field(self.expires, {"expires", "Versions that it gives up.", kSparse});
     field(self.retires, {"retires", "The ids of the metrics that it gives up.", kSparse});
+    field(self.erased, {"erased", "How many rows it erased from earlier versions.", kSparse});
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <filesystem>
 
 #include "access/principal.h"
 #include "base/clock.h"
@@ -13,8 +14,13 @@
 #include "query/resolvers.h"
 #include "storage/storage.h"
 
+namespace varve::trino {
+class Cluster;
+}  // namespace varve::trino
+
 namespace varve::datasets {
 
+class OpenDatasets;
 struct Session;
 
 // Something that a change would break.
@@ -28,6 +34,12 @@ struct Workspace {
   catalog::Catalog& catalog;
   Clock clock = SystemTime;
   Random random = SystemRandom;
+
+  // On this machine. It is `storage` itself, unless that is a bucket.
+  std::filesystem::path folder;
+
+  OpenDatasets* open_datasets = nullptr;  // Null in a process that runs one command.
+  const trino::Cluster* trino = nullptr;  // Null unless the settings name one.
 
   // The layers above supply these, for the kinds of named thing that they add.
   const query::Resolvers* resolvers = nullptr;
@@ -62,7 +74,8 @@ struct Session {
   query::Asking Asking() const { return {principal, runner, watch}; }
 
   connectors::Setting Connecting() const {
-    return {workspace.catalog, workspace.storage, workspace.source_roots, watch.abandoned};
+    return {workspace.catalog, workspace.storage, workspace.source_roots, watch.abandoned,
+            workspace.folder};
   }
 };
 

@@ -50,6 +50,7 @@ struct Binding {
   // called `_extra`.
   Columns columns;
   std::vector<std::string> parquet_paths;  // Read in this order. There may be none.
+  std::vector<int64_t> file_bytes;         // Of each, if they are known.
 
   // By path, for files that have any: the lengths of runs of live and of deleted rows in turn, each
   // followed by a space. engine/deleted_rows.h writes them.
@@ -66,6 +67,7 @@ struct Binding {
   void Fields(this auto& self, auto&& field) {
     field(self.columns, {"columns"});
     field(self.parquet_paths, {"parquet_paths"});
+    field(self.file_bytes, {"file_bytes"});
     field(self.deleted_rows, {"deleted_rows"});
     field(self.restriction, {"restriction"});
     field(self.sql, {"sql"});

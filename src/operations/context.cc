@@ -14,6 +14,9 @@ Connection::Connection(storage::Storage& storage, catalog::Catalog::Connect conn
       shared_(shared),
       runner_(runner) {
   workspace_.source_roots = shared.settings.source_roots;
+  workspace_.folder = shared.folder;
+  workspace_.open_datasets = shared.open_datasets.get();
+  workspace_.trino = shared.trino.get();
   workspace_.sync_if_live = [&shared](const datasets::Session& session,
                                       const catalog::Entry& entry) {
     sync::SyncIfLive(session, entry, [&] { shared.quota.CheckWritten(); });

@@ -3,13 +3,19 @@
 
 #include <cstdint>
 #include <string>
-
 #include <vector>
+
 #include "base/fields.h"
 
 namespace varve::operations {
 
 struct Settings {
+  std::string storage;
+  std::string catalog;
+  int64_t lease_seconds = 15;
+  std::string trino_url;
+  std::string trino_catalog = "delta";
+  std::string trino_password;
   std::string public_url;
   int64_t quota_mb = 0;
   int64_t cache_mb = 256;
@@ -25,6 +31,13 @@ struct Settings {
   int64_t model_seconds = 60;
 
   void Fields(this auto& self, auto&& field) {
+    field(self.storage, {"storage", "A bucket for the tables, in place of the folder.", 0, "URL"});
+    field(self.catalog,
+          {"catalog", "A PostgreSQL database for the catalog, in place of a file.", kPrivate, "URL"});
+    field(self.lease_seconds, {"lease_seconds", "How long a silent node keeps its work."});
+    field(self.trino_url, {"trino_url", "A Trino coordinator, for --engine trino.", 0, "URL"});
+    field(self.trino_catalog, {"trino_catalog", "Its Delta Lake catalog.", 0, "NAME"});
+    field(self.trino_password, {"trino_password", "The password of its user.", kPrivate});
     field(self.public_url, {"public_url", "The address that people use, for links."});
     field(self.quota_mb, {"quota_mb", "The most that the workspace may hold; 0 for no limit."});
     field(self.cache_mb, {"cache_mb", "Memory for cached previews, profiles and answers."});

@@ -29,8 +29,9 @@ std::map<std::string, Instant> RecentWrites::Take(Instant settled) {
   return all;
 }
 
-Shared::Shared(const std::filesystem::path& folder, Settings chosen)
-    : settings(std::move(chosen)),
+Shared::Shared(const std::filesystem::path& workspace, Settings chosen)
+    : folder(std::filesystem::weakly_canonical(std::filesystem::absolute(workspace))),
+      settings(std::move(chosen)),
       cache(settings.cache_mb * limits::kMiB),
       quota(folder, settings.quota_mb * static_cast<int64_t>(limits::kMiB)),
       events(std::make_shared<sync::Gatherer>()) {}

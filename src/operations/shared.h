@@ -18,6 +18,14 @@ namespace varve::sync {
 class Gatherer;
 }  // namespace varve::sync
 
+namespace varve::datasets {
+class OpenDatasets;
+}  // namespace varve::datasets
+
+namespace varve::trino {
+class Cluster;
+}  // namespace varve::trino
+
 namespace varve::operations {
 
 // Small writes to one dataset land sooner in turn than by racing for each commit.
@@ -45,8 +53,9 @@ class RecentWrites {
 };
 
 struct Shared {
-  Shared(const std::filesystem::path& folder, Settings chosen);
+  Shared(const std::filesystem::path& workspace, Settings chosen);
 
+  const std::filesystem::path folder;
   const Settings settings;
   query::Cache cache;
   jobs::Quota quota;
@@ -55,6 +64,8 @@ struct Shared {
   WriteTurns write_turns;
   RecentWrites recent_writes;
   std::shared_ptr<sync::Gatherer> events;
+  std::shared_ptr<datasets::OpenDatasets> open_datasets;
+  std::shared_ptr<const trino::Cluster> trino;
   std::atomic<bool> stopping = false;
 };
 

@@ -85,6 +85,11 @@ class WatchedDatabase : public catalog::Database {
   void Transact(const std::function<void()>& work) override {
     Intercepted(interceptor_, Step::kWrite, [&] { plain_->Transact(work); });
   }
+  std::unique_ptr<catalog::Lock> TakeLock(const std::string& name,
+                                          catalog::Lock::Wait wait) override {
+    return plain_->TakeLock(name, wait);
+  }
+  catalog::Dialect dialect() const override { return plain_->dialect(); }
 
  private:
   std::unique_ptr<Database> plain_;

@@ -21,13 +21,17 @@ struct Scope {
   std::map<std::string, std::string> at;
 };
 
+enum class Engine { kEmbedded, kTrino };
+constexpr auto Spellings(Engine) { return Spelled("embedded", "trino"); }
+
 struct Statement {
   std::string sql;
   Scope scope;
   std::vector<std::string> parameters;
+  std::optional<Engine> engine;
 
   // NAME=VALUE binds $NAME. Any other text binds the next of ? or $1, $2 and so on.
-  engine::Parameters Parameters() const;
+  varve::engine::Parameters Parameters() const;
 
   void Fields(this auto& self, auto&& field) {
     field(self.sql, {"sql", "The statement.", kPositional | kNeeded | kPrivate});
@@ -36,6 +40,7 @@ struct Statement {
           {"at", "Read a dataset at a version, a version's name or a moment.", 0, "NAME=VERSION"});
     field(self.parameters, {"param", "A value for $NAME; without NAME=, for the next ? or $1.",
                             kPrivate, "NAME=VALUE"});
+    field(self.engine, {"engine", "Where it runs, and in whose SQL; by default embedded.", kSparse});
   }
 };
 

@@ -9,6 +9,7 @@
 #include "base/calendar.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/limits.h"
 
 namespace varve::storage {
 namespace {
@@ -18,6 +19,25 @@ namespace fs = std::filesystem;
 void ThrowIfFailed(std::error_code error, std::string_view verb, const fs::path& path) {
   if (!error || error == std::errc::no_such_file_or_directory) return;
   throw SystemFailure(std::string(verb) + " " + path.string(), error.value());
+}
+
+template <class Iterator>
+std::vector<Object> ObjectsIn(const fs::path& folder) {
+  const size_t prefix = (folder / "").native().size();
+  std::vector<Object> objects;
+  std::error_code error;
+  for (Iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    struct stat status{};
+    if (stat(entry->path().c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
+    objects.push_back({
+        .name = entry->path().native().substr(prefix),
+        .size = static_cast<uint64_t>(status.st_size),
+        .modified = {status.st_mtim.tv_sec * kMicrosPerSecond + status.st_mtim.tv_nsec / 1000},
+    });
+  }
+  ThrowIfFailed(error, "list", folder);
+  std::ranges::sort(objects, {}, &Object::name);
+  return objects;
 }
 
 }  // namespace
@@ -44,21 +64,11 @@ std::shared_ptr<arrow::io::RandomAccessFile> FolderStorage::Open(std::string_vie
 }
 
 std::vector<Object> FolderStorage::List(std::string_view folder) {
-  std::vector<Object> objects;
-  std::error_code error;
-  for (fs::directory_iterator entry(root_ / folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    struct stat status{};
-    if (stat(entry->path().c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
-    objects.push_back({
-        .name = entry->path().filename(),
-        .size = static_cast<uint64_t>(status.st_size),
-        .modified = {status.st_mtim.tv_sec * kMicrosPerSecond + status.st_mtim.tv_nsec / 1000},
-    });
-  }
-  ThrowIfFailed(error, "list", root_ / folder);
-  std::ranges::sort(objects, {}, &Object::name);
-  return objects;
+  return ObjectsIn<fs::directory_iterator>(root_ / folder);
+}
+
+std::vector<Object> FolderStorage::ListAll(std::string_view folder) {
+  return ObjectsIn<fs::recursive_directory_iterator>(root_ / folder);
 }
 
 void FolderStorage::Put(std::string_view key, std::string_view bytes) {
@@ -82,6 +92,24 @@ PutOutcome FolderStorage::PutIfAbsent(std::string_view key, std::string_view byt
     return PutOutcome::kUnknown;
   }
   return PutOutcome::kCreated;
+}
+
+void FolderStorage::PutFile(std::string_view key, const fs::path& file) {
+  const fs::path path = root_ / key;
+  MakeFolders(path.parent_path());
+  DraftFile draft(path);
+  File source = File::Open(file);
+  std::string buffer(limits::kMiB, '\0');
+  while (const size_t size = source.Read(buffer)) draft.Write({buffer.data(), size});
+  draft.Publish();
+  SyncFolder(path.parent_path());
+}
+
+bool FolderStorage::Touch(std::string_view key) {
+  std::error_code error;
+  fs::last_write_time(root_ / key, fs::file_time_type::clock::now(), error);
+  ThrowIfFailed(error, "date", root_ / key);
+  return !error;
 }
 
 void FolderStorage::Remove(std::string_view key) {

@@ -15,11 +15,15 @@ class FolderStorage : public Storage {
   std::optional<std::string> Read(std::string_view key) override;
   std::shared_ptr<arrow::io::RandomAccessFile> Open(std::string_view key) override;
   std::vector<Object> List(std::string_view folder) override;
+  std::vector<Object> ListAll(std::string_view folder) override;
   void Put(std::string_view key, std::string_view bytes) override;
   PutOutcome PutIfAbsent(std::string_view key, std::string_view bytes) override;
+  void PutFile(std::string_view key, const std::filesystem::path& file) override;
+  bool Touch(std::string_view key) override;
   void Remove(std::string_view key) override;
   void RemoveFolder(std::string_view folder) override;
   std::string Locate(std::string_view key) const override;
+  bool IsFolder() const override { return true; }
 
  private:
   std::filesystem::path root_;

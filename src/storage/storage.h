@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <filesystem>
 
 #include "base/clock.h"
 
@@ -42,10 +43,19 @@ class Storage {
   // The objects directly in `folder`, sorted by name. None if there is no such folder.
   virtual std::vector<Object> List(std::string_view folder) = 0;
 
+  // The same at any depth, each named by its path from `folder`.
+  virtual std::vector<Object> ListAll(std::string_view folder) = 0;
+
   // Both are atomic, and durable once they return. Of those who race to put one key if absent,
   // exactly one creates it. If PutIfAbsent throws, it has created nothing.
   virtual void Put(std::string_view key, std::string_view bytes) = 0;
   virtual PutOutcome PutIfAbsent(std::string_view key, std::string_view bytes) = 0;
+
+  // As Put, for a file of this machine, which is never held whole.
+  virtual void PutFile(std::string_view key, const std::filesystem::path& file) = 0;
+
+  // Dates an object now, so that it is not taken for an old stray. False if there is none.
+  virtual bool Touch(std::string_view key) = 0;
 
   // Removing what is not there succeeds.
   virtual void Remove(std::string_view key) = 0;
@@ -53,6 +63,9 @@ class Storage {
 
   // The absolute path or URI at which another program finds `key`.
   virtual std::string Locate(std::string_view key) const = 0;
+
+  // Whether that is a path on this machine.
+  virtual bool IsFolder() const = 0;
 };
 
 }  // namespace varve::storage

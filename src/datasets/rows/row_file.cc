@@ -29,6 +29,7 @@ engine::Binding BindingOf(std::span<const RowFile> files, Columns columns) {
   for (const RowFile& file : files) {
     const std::string& path = binding.parquet_paths.emplace_back(
         file.table.storage->Locate(delta::StorageKey(file.table, file.file)));
+    binding.file_bytes.push_back(file.file.size);
     if (!file.file.deletion_vector) continue;
     binding.deleted_rows[path] = engine::RunsOf(delta::ReadDeletedRows(file.table, file.file));
   }

@@ -22,7 +22,7 @@ constexpr int kMostLostRaces = 500;
 std::string_view DeltaOperation(Action action) {
   static constexpr auto kOperations =
       Spelled("WRITE", "MERGE", "RESTORE", "WRITE", "CLONE", "WRITE", "CHANGE STRUCTURE",
-              "NAME VERSION", "OPTIMIZE", "EXPIRE VERSIONS", "TRASH", "WRITE");
+              "NAME VERSION", "OPTIMIZE", "EXPIRE VERSIONS", "TRASH", "WRITE", "ERASE");
   static_assert(kOperations.size() == Spellings(Action{}).size());
   return kOperations[static_cast<size_t>(action)];
 }
