@@ -8,6 +8,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(VARVE_FUZZ "Build the fuzz targets, under ASan and UBSan. Needs clang." OFF)
+set(VARVE_SANITIZER "" CACHE STRING "asan or tsan, to build the program and its tests under it.")
 
 # Designated initializers leave fields at their defaults on purpose.
 add_compile_options(-O2 -Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
@@ -21,7 +22,10 @@ set(CMAKE_SKIP_RPATH ON)
 add_link_options("LINKER:-rpath,$ORIGIN/../lib/varve:${VARVE_ENV}/lib:${VARVE_ENV}/lib/mariadb"
                  LINKER:--disable-new-dtags LINKER:--as-needed)
 
-if(VARVE_FUZZ)
+set(glue_level -O1)
+if(VARVE_SANITIZER)
+  include(cmake/sanitizers.cmake)
+elseif(VARVE_FUZZ)
   add_compile_options(-O1 -w -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined
                       -fno-sanitize-recover=all)
   add_link_options(-fsanitize=fuzzer,address,undefined)
@@ -38,7 +42,7 @@ foreach(name precompiled precompiled_for_glue precompiled_for_tests)
   file(CONFIGURE OUTPUT CMakeFiles/${name}.dir/cmake_pch.hxx.gch.sum
        CONTENT "${name} ${precompiled_sum} ${VARVE_ENV}")
 endforeach()
-target_compile_options(precompiled_for_glue PRIVATE -O1)
+target_compile_options(precompiled_for_glue PRIVATE ${glue_level})
 target_compile_options(precompiled_for_tests PRIVATE -O0)
 target_precompile_headers(precompiled_for_tests PRIVATE <gmock/gmock.h>)
 
@@ -65,7 +69,8 @@ function(varve_layer name)
     add_executable(${name}_test ${tests})
     target_compile_options(${name}_test PRIVATE -O0)
     target_precompile_headers(${name}_test REUSE_FROM precompiled_for_tests)
-    target_link_libraries(${name}_test PRIVATE varve_${name} gmock gtest gtest_main)
+    target_link_libraries(${name}_test PRIVATE varve_${name} gmock gtest gtest_main
+                          ${sanitizer_options})
   endif()
 endfunction()
 
@@ -99,9 +104,9 @@ set_source_files_properties(src/http/web_bundle.cc PROPERTIES SKIP_PRECOMPILE_HE
 
 # No row passes through these, so their time to compile matters more than their speed.
 foreach(layer access assist catalog cli http jobs lake mcp models net operations sync)
-  target_compile_options(varve_${layer} PRIVATE -O1)
+  target_compile_options(varve_${layer} PRIVATE ${glue_level})
   set_property(TARGET varve_${layer} PROPERTY PRECOMPILE_HEADERS_REUSE_FROM precompiled_for_glue)
 endforeach()
 
 add_executable(varve src/main.cc)
-target_link_libraries(varve PRIVATE varve_cli)
+target_link_libraries(varve PRIVATE varve_cli ${sanitizer_options})

@@ -16,7 +16,8 @@ NODE_MODULES := $(call pinned,node,web/package.json web/package-lock.json)
 
 CMAKE := $(BUILD_ENV)/bin/cmake
 PYTHON := $(PYTHON_ENV)/bin/python
-VARVE := build/release/varve
+BUILD := build/release
+VARVE := $(BUILD)/varve
 WEB_BUNDLE := build/web/app.bundle
 
 # Starts a command in web/, with node and the web app's tools on PATH.
@@ -30,10 +31,10 @@ export CCACHE_PCH_EXTSUM := 1
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
 .PHONY: build run test unit journeys lint lint-web format screenshot bench fuzz install clean \
-  end-to-end node-modules chromium servers try-model spark
+  end-to-end node-modules chromium servers try-model spark asan tsan
 
-build: build/release/build.ninja $(WEB_BUNDLE)
-	$(CMAKE) --build build/release --parallel $(JOBS) --target varve
+build: $(BUILD)/build.ninja $(WEB_BUNDLE)
+	$(CMAKE) --build $(BUILD) --parallel $(JOBS) --target varve
 
 run: build
 	examples/tour.sh $(VARVE) build/example-workspace
@@ -52,11 +53,25 @@ end-to-end: build servers $(WARM_START) $(PYTHON_ENV)/.ready
 
 # `make unit LAYERS=delta` builds and runs one layer's unit tests.
 LAYERS ?= $(sort $(shell find src -name '*_test.cc' | cut -d/ -f2))
-unit: build/release/build.ninja $(WEB_BUNDLE)
-	$(CMAKE) --build build/release --parallel $(JOBS) --target $(LAYERS:%=%_test)
+unit: $(BUILD)/build.ninja $(WEB_BUNDLE)
+	$(CMAKE) --build $(BUILD) --parallel $(JOBS) --target $(LAYERS:%=%_test)
 	for layer in $(LAYERS); do for shard in $$(seq 0 $$(($(WORKERS) - 1))); do \
-	  echo GTEST_SHARD_INDEX=$$shard build/release/$${layer}_test --gtest_brief=1; \
+	  echo GTEST_SHARD_INDEX=$$shard $(BUILD)/$${layer}_test --gtest_brief=1; \
 	done; done | xargs --max-procs $(WORKERS) --max-lines=1 env GTEST_TOTAL_SHARDS=$(WORKERS)
+
+# The same tests in a build of their own, less those that cap a process's memory: a sanitizer maps
+# terabytes. `make asan SUITES=end-to-end TESTS=tests/test_http.py` runs some of them.
+SUITES ?= unit end-to-end
+CAPPED_UNIT_TESTS := *.WhatOutgrowsTheMemory*:*.ASortSpills*:*.WorkersEndWithAKilledParent
+tsan: LAYERS := base engine jobs storage
+tsan: WARM_START :=
+tsan: TESTS := $(patsubst %,tests/test_%.py,large_loads races http jobs mcp_wire sources_served \
+  feeds_capture feeds_events feeds_kafka feeds_timing feeds_webhooks)
+asan tsan:
+	VARVE_PROGRAM=build/$@/varve VARVE_SANITIZER=$@ PYTEST_ADDOPTS="-m 'not release_only'" \
+	  GTEST_FILTER='-$(CAPPED_UNIT_TESTS)' scripts/no-reports.sh build/$@/reports \
+	  $(MAKE) --keep-going $(SUITES) BUILD=build/$@ LAYERS="$(LAYERS)" TESTS="$(TESTS)" \
+	  WARM_START=$(WARM_START)
 
 # `make journeys SPECS=browse` runs some of the web app's tests.
 journeys: build chromium
@@ -144,6 +159,10 @@ servers: $(SERVERS_ENV)/.jars
 
 build/release/build.ninja: $(BUILD_ENV)/.completed
 	$(CMAKE) --fresh -S . -B build/release -G Ninja --log-level WARNING \
+	  -DCMAKE_TOOLCHAIN_FILE=cmake/toolchain.cmake -DVARVE_ENV=$(BUILD_ENV)
+
+build/asan/build.ninja build/tsan/build.ninja: build/%/build.ninja: $(BUILD_ENV)/.completed
+	$(CMAKE) --fresh -S . -B build/$* -G Ninja --log-level WARNING -DVARVE_SANITIZER=$* \
 	  -DCMAKE_TOOLCHAIN_FILE=cmake/toolchain.cmake -DVARVE_ENV=$(BUILD_ENV)
 
 build/fuzz/build.ninja: $(BUILD_ENV)/.completed $(CLANG_ENV)/.ready

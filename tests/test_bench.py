@@ -10,6 +10,8 @@ from capped import run_capped
 from harness.program import ROOT, find_program
 from measure import Bench, Measure, as_fast
 
+pytestmark = pytest.mark.release_only
+
 
 @pytest.mark.parametrize(
     ("work", "target"),

@@ -5,7 +5,11 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from harness.program import ROOT, Varve, find_program
+
+pytestmark = pytest.mark.release_only
 
 
 def libraries(program: Path) -> dict[str, Path]:

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import os
 import random
 import re
 import subprocess
@@ -21,7 +22,7 @@ import pytest
 from harness.program import Answer, Varve
 
 MIB = 1 << 20
-MEMORY_CAP = 600 * MIB
+MEMORY_CAP = (3000 if os.environ.get("VARVE_SANITIZER") else 600) * MIB
 WATCH_SECONDS = 0.01
 
 

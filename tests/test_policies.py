@@ -355,6 +355,7 @@ def test_a_policy_is_not_stepped_around_by_sharing_its_collection(team: Server) 
     team.analyst.refused("grants.set", role="viewer", group="red", collection="Mine", status=403)
 
 
+@pytest.mark.release_only
 def test_a_condition_is_bound_under_the_caps_of_a_query(varve: Varve) -> None:
     with Server(varve, "--query-memory-mb", 256) as server:
         server.owner.load("t", "id\n1\n")

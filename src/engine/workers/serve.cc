@@ -20,6 +20,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A sanitizer maps terabytes of shadow memory, which would all count against a cap.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool kCapsMemory = false;
+#else
+constexpr bool kCapsMemory = true;
+#endif
+
 // posix_spawn can do this itself only from glibc 2.34 on.
 void CloseInheritedDescriptors() {
   std::vector<int64_t> descriptors;
@@ -45,7 +52,7 @@ void Confine(const Setup& setup) {
   setenv("TMPDIR", setup.scratch_folder.c_str(), 1);
   std::set_new_handler([] { _exit(kOutOfMemoryStatus); });
   Cap(RLIMIT_CORE, 0);
-  Cap(RLIMIT_DATA, setup.memory_mb * limits::kMiB);
+  if (kCapsMemory) Cap(RLIMIT_DATA, setup.memory_mb * limits::kMiB);
 }
 
 // What counts against RLIMIT_DATA now. Allocators keep much of what has been freed.
@@ -70,7 +77,7 @@ class Server {
     while (true) {
       Ending ending{.error = Attempt(Receive())};
       if (ending.error) ending.blame = std::to_underlying(ending.error->blame);
-      ending.is_spent = DataBytes() > setup_.memory_mb * limits::kMiB / 3 ||
+      ending.is_spent = (kCapsMemory && DataBytes() > setup_.memory_mb * limits::kMiB / 3) ||
                         (ending.error && ending.error->code == "query_too_large");
       pool_.Send(ending.error ? Says::kFailed : Says::kDone, Encode(ending));
     }
