@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "catalog/feeds.h"
 #include "datasets/history/catch_up.h"
+#include "datasets/open_datasets.h"
 #include "delta/log.h"
 
 namespace varve::datasets {
@@ -85,6 +86,8 @@ Dataset OpenAt(Workspace& workspace, const catalog::Entry& entry, LogVersion log
                CommitRecord record) {
   Dataset dataset{.entry = entry, .table = TableOf(workspace, entry), .record = std::move(record)};
   if (log_version.value < 0) return dataset;
+  OpenDatasets* const known = workspace.open_datasets;
+  if (known != nullptr && known->Recall(log_version, dataset)) return dataset;
   std::optional<delta::Snapshot> snapshot =
       delta::ReadSnapshot(dataset.table, log_version, delta::Tombstones::kNotNeeded);
   if (!snapshot) {
@@ -95,6 +98,7 @@ Dataset OpenAt(Workspace& workspace, const catalog::Entry& entry, LogVersion log
   }
   dataset.snapshot = std::move(*snapshot);
   dataset.layout = ReadLayout(dataset.snapshot.metadata);
+  if (known != nullptr) known->Remember(dataset);
   return dataset;
 }
 

@@ -2,6 +2,7 @@
 
 #include <arrow/array/data.h>
 #include <arrow/record_batch.h>
+#include <numeric>
 
 namespace varve::delta {
 namespace {
@@ -41,6 +42,35 @@ void AppendSlices(const Batch& batch, std::vector<Batch>& slices) {
   } else if (rows > 0) {
     slices.push_back(batch);
   }
+}
+
+std::vector<Batch> RowsBut(const Batch& batch, int64_t first, std::span<const uint32_t> unwanted) {
+  // Slices copy nothing, but short ones cost more to encode than copying them would.
+  constexpr int64_t kRowsWorthASlice = 2048;
+  const int64_t rows = batch->num_rows();
+  const std::span<const uint32_t> holes(std::ranges::lower_bound(unwanted, first),
+                                        std::ranges::lower_bound(unwanted, first + rows));
+  std::vector<std::pair<int64_t, int64_t>> runs;
+  int64_t next = 0;
+  for (const uint32_t hole : holes) {
+    if (hole - first > next) runs.emplace_back(next, hole - first);
+    next = hole - first + 1;
+  }
+  if (next < rows) runs.emplace_back(next, rows);
+
+  std::vector<Batch> kept;
+  if (std::ssize(runs) <= 1 + rows / kRowsWorthASlice) {
+    kept.reserve(runs.size());
+    for (const auto& [begin, end] : runs) kept.push_back(batch->Slice(begin, end - begin));
+    return kept;
+  }
+  std::vector<uint32_t> positions(rows - holes.size());
+  auto at = positions.begin();
+  for (const auto& [begin, end] : runs) {
+    std::iota(at, at + (end - begin), begin);
+    at += end - begin;
+  }
+  return {TakeRows(batch, positions)};
 }
 
 }  // namespace varve::delta

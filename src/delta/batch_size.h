@@ -1,6 +1,7 @@
 // How much memory rows take, and cutting them into pieces of a bounded size.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "base/batch.h"
@@ -16,5 +17,9 @@ int64_t BytesOf(const arrow::RecordBatch& batch);
 // Appends slices of at most kBatchRows rows and, unless they are one row, kBatchBytes. None is
 // empty.
 void AppendSlices(const Batch& batch, std::vector<Batch>& slices);
+
+// What is left of a batch, whose first row has the number `first`, without the rows that have these
+// ascending numbers. None is empty.
+std::vector<Batch> RowsBut(const Batch& batch, int64_t first, std::span<const uint32_t> unwanted);
 
 }  // namespace varve::delta

@@ -12,6 +12,7 @@
 #include "delta/batch_size.h"
 #include "delta/conform.h"
 #include "delta/data_file.h"
+#include "delta/data_file_copy.h"
 #include "delta/deletion_vector.h"
 #include "delta/parquet_reader.h"
 #include "delta/partition_values.h"
@@ -179,20 +180,6 @@ BatchStream StreamOf(std::unique_ptr<Scan> scan) {
   return [scan = std::move(scan)] { return scan->Next(); };
 }
 
-void CheckBytes(const Table& table, const DataFile& file) {
-  const std::string key = StorageKey(table, file);
-  const std::string location = table.storage->Locate(key);
-  const std::optional<std::string> bytes = table.storage->Read(key);
-  if (!bytes) throw Damaged(location, "is missing");
-  if (std::ssize(*bytes) != file.size) {
-    throw Damaged(location, fmt::format("has {}, but the log says {}",
-                                        Counted(std::ssize(*bytes), "byte"), Grouped(file.size)));
-  }
-  if (!ChecksumOf(file).empty() && ChecksumOf(file) != Checksum(*bytes)) {
-    throw Damaged(location, "fails its checksum");
-  }
-}
-
 void CheckRows(const Table& table, const DataFile& file) {
   ParquetReader reader(table, StorageKey(table, file));
   if (const int64_t logged = RecordsOf(file).value_or(reader.rows()); logged != reader.rows()) {
@@ -253,9 +240,24 @@ std::string StorageKey(const Table& table, const DataFile& file) {
   return KeyOfLogged(table, file.path);
 }
 
+std::string ReadWholeFile(const Table& table, const DataFile& file) {
+  const std::string key = StorageKey(table, file);
+  const std::string location = table.storage->Locate(key);
+  std::optional<std::string> bytes = table.storage->Read(key);
+  if (!bytes) throw Damaged(location, "is missing");
+  if (std::ssize(*bytes) != file.size) {
+    throw Damaged(location, fmt::format("has {}, but the log says {}",
+                                        Counted(std::ssize(*bytes), "byte"), Grouped(file.size)));
+  }
+  if (!ChecksumOf(file).empty() && ChecksumOf(file) != Checksum(*bytes)) {
+    throw Damaged(location, "fails its checksum");
+  }
+  return *std::move(bytes);
+}
+
 std::optional<std::string> FindDamage(const Table& table, const DataFile& file) {
   try {
-    CheckBytes(table, file);
+    ReadWholeFile(table, file);
     CheckRows(table, file);
     return std::nullopt;
   } catch (const Error& error) {

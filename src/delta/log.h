@@ -61,6 +61,10 @@ enum class CommitOutcome {
 [[nodiscard]] CommitOutcome WriteCommit(const Table& table, LogVersion version,
                                         const Commit& commit);
 
+// One is due after every tenth commit, but less often once tombstones have made them large, so
+// that they cost each commit alike however old the table is.
+bool IsCheckpointDue(const Table& table, LogVersion version);
+
 // Writes a classic checkpoint, then `_last_checkpoint`. The tombstones get row groups of their own.
 void WriteCheckpoint(const Table& table, const Snapshot& snapshot);
 

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "delta/log.h"
 #include "delta/paths.h"
 
 namespace varve::delta {
@@ -45,6 +46,16 @@ std::optional<int64_t> CountParts(std::span<const std::string> words) {
   const std::optional<int64_t> part = ParsePadded(words[2], kPartDigits);
   const std::optional<int64_t> parts = ParsePadded(words[3], kPartDigits);
   return part >= 1 && part <= parts ? parts : std::nullopt;
+}
+
+// Null if there is none that can be read.
+Json ReadHint(const Table& table) {
+  const std::optional<std::string> text = table.storage->Read(LogKey(table, kHintName));
+  try {
+    return text ? Json::Parse(*text, kHintName) : Json();
+  } catch (const Error&) {
+    return {};
+  }
 }
 
 std::optional<Checkpoint> HintedCheckpoint(const Table& table, const Json& hint) {
@@ -113,13 +124,25 @@ LogListing ListLog(const Table& table) {
 }
 
 std::optional<Checkpoint> ReadCheckpointHint(const Table& table) {
-  const std::optional<std::string> text = table.storage->Read(LogKey(table, kHintName));
-  if (!text) return std::nullopt;
+  const Json hint = ReadHint(table);
+  if (hint.is_null()) return std::nullopt;
   try {
-    return HintedCheckpoint(table, Json::Parse(*text, kHintName));
+    return HintedCheckpoint(table, hint);
   } catch (const Error&) {
     return std::nullopt;
   }
+}
+
+bool IsCheckpointDue(const Table& table, LogVersion version) {
+  constexpr int64_t kFewestCommits = 10;
+  constexpr int64_t kMostCommits = 1'000;
+  constexpr int64_t kActionsPerCommit = 100;
+  if (version.value == 0 || version.value % kFewestCommits != 0) return false;
+  const Json hint = ReadHint(table);
+  const int64_t last = ParseInt(hint["version"].text()).value_or(0);
+  const int64_t actions = ParseInt(hint["size"].text()).value_or(0);
+  return last > version.value ||
+         last <= version.value - std::clamp(actions / kActionsPerCommit, int64_t{1}, kMostCommits);
 }
 
 void WriteCheckpointHint(const Table& table, LogVersion version, int64_t actions) {

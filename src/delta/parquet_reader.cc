@@ -10,8 +10,8 @@
 
 #include <algorithm>
 #include <cstring>
-
 #include <utility>
+
 #include "base/text.h"
 #include "delta/batch_size.h"
 #include "delta/refusals.h"
@@ -109,6 +109,15 @@ ParquetReader::ParquetReader(const Table& table, const std::string& key)
 ParquetReader::~ParquetReader() = default;
 
 int64_t ParquetReader::rows() const { return file_->parquet_reader()->metadata()->num_rows(); }
+
+std::vector<int64_t> ParquetReader::RowGroupEdges() const {
+  const auto footer = file_->parquet_reader()->metadata();
+  std::vector<int64_t> edges(footer->num_row_groups() + 1);
+  for (int group = 0; group < footer->num_row_groups(); ++group) {
+    edges[group + 1] = edges[group] + footer->RowGroup(group)->num_rows();
+  }
+  return edges;
+}
 
 bool ParquetReader::HasHybridCalendar() const {
   const auto notes = file_->parquet_reader()->metadata()->key_value_metadata();

@@ -1,12 +1,12 @@
 // Reading one Parquet file of a table, on the calling thread.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
-#include <functional>
 #include "base/batch.h"
 #include "delta/table.h"
 
@@ -25,6 +25,9 @@ class ParquetReader {
   const std::string& location() const { return location_; }
   const arrow::FieldVector& fields() const { return fields_; }
   int64_t rows() const;
+
+  // The number of each row group's first row, and then that of all rows.
+  std::vector<int64_t> RowGroupEdges() const;
 
   // Whether Spark wrote the file in its old calendar, which is Julian before October 1582.
   bool HasHybridCalendar() const;

@@ -8,6 +8,8 @@
 #include <parquet/metadata.h>
 #include <parquet/statistics.h>
 
+#include <cstring>
+
 #include "delta/batch_size.h"
 
 namespace varve::delta {
@@ -63,22 +65,48 @@ void WriteRowGroup(const arrow::Schema& schema, std::span<const Batch> batches,
   }
 }
 
-std::optional<Bounds> TextBounds(const parquet::FileMetaData& footer, int column) {
-  if (footer.schema()->Column(column)->physical_type() != parquet::Type::BYTE_ARRAY) {
-    return std::nullopt;
+template <class Number>
+Number Load(const std::string& bytes) {
+  Number number{};
+  std::memcpy(&number, bytes.data(), std::min(bytes.size(), sizeof(number)));
+  return number;
+}
+
+Value BoundOf(const std::string& bytes, parquet::Type::type type) {
+  switch (type) {
+    case parquet::Type::INT32:
+      return Whole{Load<int32_t>(bytes)};
+    case parquet::Type::INT64:
+      return Whole{Load<int64_t>(bytes)};
+    case parquet::Type::FLOAT:
+      return double{Load<float>(bytes)};
+    case parquet::Type::DOUBLE:
+      return Load<double>(bytes);
+    case parquet::Type::FIXED_LEN_BYTE_ARRAY: {  // A long decimal, with its highest byte first.
+      Whole number = bytes.front() < 0 ? -1 : 0;
+      for (const char byte : bytes) number = number * 256 + static_cast<unsigned char>(byte);
+      return number;
+    }
+    default:
+      return bytes;
   }
+}
+
+}  // namespace
+
+std::optional<Bounds> FooterBounds(const parquet::FileMetaData& footer, int column) {
+  const parquet::Type::type type = footer.schema()->Column(column)->physical_type();
   std::optional<Bounds> bounds;
   for (int group = 0; group < footer.num_row_groups(); ++group) {
     const auto statistics = footer.RowGroup(group)->ColumnChunk(column)->statistics();
     if (statistics && statistics->num_values() == 0) continue;
     if (!statistics || !statistics->HasMinMax()) return std::nullopt;
-    const Bounds own{statistics->EncodeMin(), statistics->EncodeMax()};
+    const Bounds own{BoundOf(statistics->EncodeMin(), type),
+                     BoundOf(statistics->EncodeMax(), type)};
     bounds = bounds ? Bounds{std::min(bounds->min, own.min), std::max(bounds->max, own.max)} : own;
   }
   return bounds;
 }
-
-}  // namespace
 
 EncodedParquet EncodeParquet(const std::shared_ptr<arrow::Schema>& schema,
                              std::span<const Batch> batches, std::span<const ColumnLayout> layouts,
@@ -106,11 +134,7 @@ EncodedParquet EncodeParquet(const std::shared_ptr<arrow::Schema>& schema,
     WriteRowGroup(*schema, {first, next}, *writer);
   }
   Check(writer->Close());
-  EncodedParquet encoded{.bytes = Check(output->Finish())};
-  for (int at = 0; at < std::ssize(layouts); ++at) {
-    encoded.text_bounds.push_back(TextBounds(*writer->metadata(), at));
-  }
-  return encoded;
+  return {Check(output->Finish()), writer->metadata()};
 }
 
 }  // namespace varve::delta

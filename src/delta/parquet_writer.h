@@ -10,6 +10,10 @@
 #include "delta/encoding.h"
 #include "delta/value.h"
 
+namespace parquet {
+class FileMetaData;
+}
+
 namespace varve::delta {
 
 struct ColumnLayout {
@@ -19,9 +23,7 @@ struct ColumnLayout {
 
 struct EncodedParquet {
   std::shared_ptr<arrow::Buffer> bytes;
-
-  // For each layout: the least and greatest value of a text column whose footer has bounds.
-  std::vector<std::optional<Bounds>> text_bounds;
+  std::shared_ptr<parquet::FileMetaData> footer;
 };
 
 // The batches' arrays are viewed as `schema`'s types. Give no layouts, or one for each field of a
@@ -31,5 +33,9 @@ struct EncodedParquet {
 EncodedParquet EncodeParquet(const std::shared_ptr<arrow::Schema>& schema,
                              std::span<const Batch> batches, std::span<const ColumnLayout> layouts,
                              int64_t row_group_edge = -1);
+
+// The least and greatest value of a column, if the footer has them for every row group with a
+// value.
+std::optional<Bounds> FooterBounds(const parquet::FileMetaData& footer, int column);
 
 }  // namespace varve::delta

@@ -109,7 +109,13 @@ Json StatisticsOf(const DataFile& file) {
 }
 
 std::optional<int64_t> RecordsOf(const DataFile& file) {
-  const std::optional<int64_t> records = ParseInt(StatisticsOf(file)["numRecords"].text());
+  // Every opening of a table asks this of every file, and ours all begin alike.
+  constexpr std::string_view kStart = R"({"numRecords":)";
+  const std::string_view text = file.stats;
+  const bool is_plain = text.starts_with(kStart) && !ChecksumOf(file).empty();
+  const std::optional<int64_t> records =
+      is_plain ? ParseInt(text.substr(kStart.size(), text.find(',') - kStart.size()))
+               : ParseInt(StatisticsOf(file)["numRecords"].text());
   return records >= 0 ? records : std::nullopt;
 }
 

@@ -1,13 +1,9 @@
 #include "engine/instance.h"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <deque>
-#include <duckdb/common/local_file_system.hpp>
-#include <duckdb/common/virtual_file_system.hpp>
 #include <duckdb/main/client_context.hpp>
 #include <duckdb/main/connection.hpp>
 #include <duckdb/main/database.hpp>
@@ -15,10 +11,8 @@
 #include <duckdb/parser/parsed_data/create_table_info.hpp>
 #include <duckdb/parser/statement/create_statement.hpp>
 #include <duckdb/parser/statement/select_statement.hpp>
-#include <filesystem>
+#include <ranges>
 
-#include <thread>
-#include "base/clock.h"
 #include "base/names.h"
 #include "base/text.h"
 #include "engine/deleted_rows.h"
@@ -38,29 +32,6 @@ using Chunk = duckdb::unique_ptr<duckdb::DataChunk>;
 constexpr size_t kBatchRows = 32'768;
 constexpr size_t kBatchBytes = size_t{64} << 20U;
 
-// Each thread has a stack, and buffers that cannot spill.
-constexpr size_t kBytesPerThread = size_t{256} << 20U;
-
-// Takes a path as it is written, never as a pattern, and keeps spilled rows from other users.
-class ExactFileSystem : public duckdb::LocalFileSystem {
- public:
-  duckdb::vector<duckdb::OpenFileInfo> Glob(const std::string& path, duckdb::FileOpener*) override {
-    return {duckdb::OpenFileInfo(path)};
-  }
-
-  void CreateDirectory(const std::string& path,
-                       duckdb::optional_ptr<duckdb::FileOpener> opener) override {
-    LocalFileSystem::CreateDirectory(path, opener);
-    std::filesystem::permissions(path, std::filesystem::perms::owner_all);
-  }
-};
-
-std::string NewSpillFolder() {
-  const char* parent = std::getenv("TMPDIR");
-  return fmt::format("{}/varve-spill-{}", parent != nullptr && *parent != '\0' ? parent : "/tmp",
-                     NewUuid(SystemRandom));
-}
-
 template <class Result>
 Result Succeeded(Result result) {
   if (result->HasError()) result->GetErrorObject().Throw();
@@ -79,37 +50,8 @@ auto Explained(const FaultContext& context, Work work) {
   }
 }
 
-// DuckDB gets half of what the machine or this process's cap allows, since its limit is not hard
-// and whoever takes the rows needs memory too.
-void FitToMemory(duckdb::DBConfig& config) {
-  size_t bytes = duckdb::DBConfig::GetSystemAvailableMemory(*config.file_system);
-  if (rlimit cap{}; getrlimit(RLIMIT_DATA, &cap) == 0) bytes = std::min(bytes, cap.rlim_cur);
-  config.options.maximum_memory = bytes / 2;
-  config.options.maximum_threads = std::clamp<size_t>(
-      bytes / kBytesPerThread, 1, duckdb::DBConfig::GetSystemMaxThreads(*config.file_system));
-}
-
-std::unique_ptr<duckdb::Connection> Connect(const FaultContext& context) {
-  duckdb::DBConfig config;
-  config.file_system =
-      duckdb::make_uniq<duckdb::VirtualFileSystem>(duckdb::make_uniq<ExactFileSystem>());
-  duckdb::DBConfigOptions& options = config.options;
-  options.enable_external_access = false;
-  options.autoload_known_extensions = false;
-  options.autoinstall_known_extensions = false;
-  options.enable_external_file_cache = false;
-  options.temporary_directory = context.spill_folder;
-  FitToMemory(config);
-  config.AddAllowedDirectory(context.spill_folder);
-  for (const auto& [path, table] : context.table_of_path) config.AddAllowedPath(path);
-
-  duckdb::DuckDB database(nullptr, &config);
-  auto connection = std::make_unique<duckdb::Connection>(database);
-  for (const char* step : {"SET GLOBAL TimeZone = 'UTC'", "SET GLOBAL Calendar = 'gregorian'",
-                           "SET GLOBAL lock_configuration = true", "BEGIN"}) {
-    Succeeded(connection->Query(step));
-  }
-  return connection;
+bool AddsFunctions(const Binding& binding) {
+  return binding.restriction || !binding.deleted_rows.empty();
 }
 
 }  // namespace
@@ -165,8 +107,8 @@ class Instance::Rows : public Answer {
       const Chunk chunk = NextChunk();
       if (!chunk) break;
       for (size_t i = 0; i < builders_.size(); ++i) {
-        bytes +=
-            builders_[i].Append(*instance_->connection_->context, chunk->data[i], chunk->size());
+        bytes += builders_[i].Append(*instance_->database_->connection().context, chunk->data[i],
+                                     chunk->size());
       }
       rows += chunk->size();
     }
@@ -187,8 +129,7 @@ class Instance::Rows : public Answer {
 
 Instance::Instance(const Statement& statement, std::span<const std::string> tables,
                    const Bindings& bindings, Parameters parameters)
-    : parameters_(std::move(parameters)),
-      context_{.sql = statement.sql, .spill_folder = NewSpillFolder()} {
+    : parameters_(std::move(parameters)), context_{.sql = statement.sql} {
   CheckParameters(statement.parameters, parameters_);
   for (const std::string& table : tables) {
     if (!bindings.contains(table)) {
@@ -196,12 +137,16 @@ Instance::Instance(const Statement& statement, std::span<const std::string> tabl
                     "`varve list` names the datasets.");
     }
   }
+  std::vector<std::string> paths;
   for (const auto& [key, binding] : bindings) {
     for (const std::string& path : binding.parquet_paths) context_.table_of_path.emplace(path, key);
+    paths.insert(paths.end(), binding.parquet_paths.begin(), binding.parquet_paths.end());
   }
   Explained(context_, [&] {
-    connection_ = Connect(context_);
-    AddScanFunctions(*connection_->context->db, bindings);
+    database_.emplace(paths);
+    context_.spill_folder = database_->spill_folder();
+    if (std::ranges::any_of(bindings | std::views::values, AddsFunctions)) database_->NeverReuse();
+    AddScanFunctions(*database_->connection().context->db, bindings);
     Relations made;
     for (const std::string& table : tables) Define(table, RelationOf(table, bindings, made));
   });
@@ -212,8 +157,9 @@ const Relation& Instance::RelationOf(const std::string& key, const Bindings& bin
   if (const auto found = made.find(key); found != made.end()) return found->second;
   const Binding& binding = bindings.at(key);
   if (!binding.sql.empty()) return made[key] = AnswerOf(binding, bindings, made);
-  return made[key] = binding.restriction ? RestrictedScanOf(*connection_->context->db, key, binding)
-                                         : ScanOf(binding);
+  return made[key] = binding.restriction
+                         ? RestrictedScanOf(*database_->connection().context->db, key, binding)
+                         : ScanOf(binding);
 }
 
 Relation Instance::AnswerOf(const Binding& binding, const Bindings& bindings, Relations& made) {
@@ -227,7 +173,7 @@ Relation Instance::AnswerOf(const Binding& binding, const Bindings& bindings, Re
   context.sql = binding.sql;
   const auto prepared = Explained(context, [&] {
     Resolve(query, inputs, {}, context);
-    return Succeeded(connection_->Prepare(AsStatement(query->Copy())));
+    return Succeeded(database_->connection().Prepare(AsStatement(query->Copy())));
   });
   Relation relation{.query = std::shared_ptr<duckdb::QueryNode>(query.release())};
   UniqueNames names;
@@ -241,18 +187,7 @@ Relation Instance::AnswerOf(const Binding& binding, const Bindings& bindings, Re
   return relation;
 }
 
-// Work that runs ahead of the reader stops at once.
-// One of DuckDB's own threads may still be letting go of a policy's connection. If it were the last
-// to hold the database, it would have to join itself, and the process would abort.
-Instance::~Instance() {
-  constexpr int kMostPauses = 10'000;
-  connection_->Interrupt();
-  const auto database = connection_->context.get()->db;
-  connection_.reset();
-  for (int pauses = 0; database.use_count() > 1 && pauses < kMostPauses; ++pauses) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-}
+Instance::~Instance() = default;
 
 void Instance::Define(const std::string& name, Relation relation) {
   relations_[name] = std::move(relation);
@@ -265,7 +200,8 @@ duckdb::unique_ptr<duckdb::SelectStatement> Instance::Resolved(Query query) {
 
 std::unique_ptr<Answer> Instance::Stream(Query query) {
   return Explained(context_, [&] {
-    const auto pending = Succeeded(connection_->PendingQuery(Resolved(std::move(query)), true));
+    const auto pending =
+        Succeeded(database_->connection().PendingQuery(Resolved(std::move(query)), true));
     return std::make_unique<Rows>(shared_from_this(), Succeeded(pending->Execute()));
   });
 }
@@ -277,17 +213,17 @@ Relation Instance::Keep(const std::string& name, Query query) {
     table->query = Resolved(std::move(query));
     auto create = duckdb::make_uniq<duckdb::CreateStatement>();
     create->info = std::move(table);
-    Succeeded(connection_->Query(std::move(create)));
+    Succeeded(database_->connection().Query(std::move(create)));
 
     // A table stores an untyped NULL as an integer, which would no longer mix with other types.
     Relation kept{.from = QuoteName(name)};
-    const auto shape = Succeeded(connection_->Query("FROM " + kept.from + " LIMIT 0"));
+    const auto shape = Succeeded(database_->connection().Query("FROM " + kept.from + " LIMIT 0"));
     for (size_t i = 0; i < shape->names.size(); ++i) {
       const std::string column = QuoteName(shape->names[i]);
       const bool untyped =
           shape->types[i] == duckdb::LogicalType::INTEGER &&
-          Succeeded(connection_->Query(fmt::format("SELECT count({}) = 0 AND count(*) > 0 FROM {}",
-                                                   column, kept.from)))
+          Succeeded(database_->connection().Query(fmt::format(
+                        "SELECT count({}) = 0 AND count(*) > 0 FROM {}", column, kept.from)))
               ->GetValue<bool>(0, 0);
       kept.shown.push_back({shape->names[i], untyped ? "NULL" : column});
     }

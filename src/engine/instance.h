@@ -1,24 +1,22 @@
-// A DuckDB instance for one statement: locked, in UTC, and able to read only the bound files.
+// One statement's use of a database, with a relation for each name that it reads.
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "engine/database.h"
 #include "engine/parse.h"
 #include "engine/relation.h"
 #include "engine/select.h"
 #include "engine/tree.h"
 
-namespace duckdb {
-class Connection;
-}  // namespace duckdb
-
 namespace varve::engine {
 
-// All its queries share one transaction, and so one now(). Its spill folder is made on first
-// use and goes with it. Whatever fails is thrown as engine/faults.h explains it.
+// All its queries share one transaction, and so one now(). Whatever fails is thrown as
+// engine/faults.h explains it.
 class Instance : public std::enable_shared_from_this<Instance> {
  public:
   // Makes a relation of the binding for each of `tables`. Refuses a table that has none with
@@ -51,7 +49,7 @@ class Instance : public std::enable_shared_from_this<Instance> {
   Parameters parameters_;
   Relations relations_;
   FaultContext context_;
-  std::unique_ptr<duckdb::Connection> connection_;
+  std::optional<Database> database_;
 };
 
 }  // namespace varve::engine

@@ -4,7 +4,9 @@
 
 #include "access/credentials.h"
 #include "base/calendar.h"
+#include "datasets/open_datasets.h"
 #include "datasets/upkeep/optimize.h"
+#include "datasets/write/transaction.h"
 #include "lake/copies.h"
 #include "lake/source.h"
 #include "models/search/index.h"
@@ -22,6 +24,8 @@ constexpr size_t kIndexedAtOnce = 200;
 constexpr int64_t kJobsKeptMicros = 30 * kMicrosPerDay;
 
 void FollowUpWrites(const Context& context) {
+  for (const auto& due : context.shared.open_datasets->TakeDeferred())
+    datasets::AfterLanding([&] { due.Write(); });
   const Instant settled{context.Now().micros - kPauseMicros};
   for (const auto& [name, last_write] : context.shared.recent_writes.Take(settled)) {
     const auto entry = catalog::FindByName(context.catalog(), name);

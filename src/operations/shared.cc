@@ -1,6 +1,7 @@
 #include "operations/shared.h"
 
 #include "base/limits.h"
+#include "datasets/open_datasets.h"
 #include "sync/gatherer.h"
 
 namespace varve::operations {
@@ -34,6 +35,7 @@ Shared::Shared(const std::filesystem::path& workspace, Settings chosen)
       settings(std::move(chosen)),
       cache(settings.cache_mb * limits::kMiB),
       quota(folder, settings.quota_mb * static_cast<int64_t>(limits::kMiB)),
-      events(std::make_shared<sync::Gatherer>()) {}
+      events(std::make_shared<sync::Gatherer>()),
+      open_datasets(std::make_shared<datasets::OpenDatasets>()) {}
 
 }  // namespace varve::operations

@@ -1,5 +1,8 @@
 #include "datasets/upkeep/optimize.h"
 
+#include <numeric>
+#include <set>
+
 #include "base/pipeline.h"
 #include "datasets/rows/reshape.h"
 #include "datasets/write/stage.h"
@@ -10,10 +13,11 @@ namespace {
 
 // A full file compresses to about a quarter or a half of its size in memory.
 constexpr int64_t kSmallFileBytes = kFileBytes / 8;
+constexpr int64_t kTinyFileBytes = 64 << 10;
 
 // Writes each file that has a deletion vector again without its deleted rows. Each stays a file of
-// its own, so that its statistics rule out as much as they did. False if there was none.
-bool FoldVectors(RowFiles& files, const Layout& layout, Drafts& drafts) {
+// its own, so that its statistics rule out as much as they did.
+void FoldVectors(RowFiles& files, const Layout& layout, Drafts& drafts) {
   std::erase_if(files,
                 [](const RowFile& file) { return file.file.deletion_vector && file.rows == 0; });
   std::vector<size_t> thinned;
@@ -26,7 +30,6 @@ bool FoldVectors(RowFiles& files, const Layout& layout, Drafts& drafts) {
     ScanFile(files, thinned[i], columns, [&](const Batch& batch, Place) { live.push_back(batch); });
     files[thinned[i]] = drafts.Write(columns, layout.structure, live);
   });
-  return !thinned.empty();
 }
 
 // Gives the same files if they would not become fewer.
@@ -38,23 +41,65 @@ RowFiles Joined(const RowFiles& small, const Layout& layout, Drafts& drafts) {
   return joined.size() < small.size() ? joined : small;
 }
 
+// A file that dwarfs all smaller ones waits until they have grown, or a dataset that takes many
+// small loads would write the same rows again and again.
+RowFiles WorthJoining(const RowFiles& files) {
+  std::vector<int64_t> sizes;
+  for (const RowFile& file : files) {
+    if (file.file.size < kSmallFileBytes) sizes.push_back(file.file.size);
+  }
+  std::ranges::sort(sizes);
+  int64_t total = std::reduce(sizes.begin(), sizes.end());
+  while (!sizes.empty() && sizes.back() > kTinyFileBytes && sizes.back() > total - sizes.back()) {
+    total -= sizes.back();
+    sizes.pop_back();
+  }
+  RowFiles small;
+  std::ranges::copy_if(files, std::back_inserter(small), [&](const RowFile& file) {
+    return !sizes.empty() && file.file.size <= sizes.back();
+  });
+  return small;
+}
+
+std::set<std::string> IdentitiesOf(const RowFiles& files) {
+  std::set<std::string> identities;
+  for (const RowFile& file : files) identities.insert(file.file.Identity());
+  return identities;
+}
+
+RowFiles Except(RowFiles files, const RowFiles& others) {
+  const std::set<std::string> unwanted = IdentitiesOf(others);
+  std::erase_if(files,
+                [&](const RowFile& file) { return unwanted.contains(file.file.Identity()); });
+  return files;
+}
+
 std::optional<Optimized> Attempt(const Session& session, const std::string& name) {
   Transaction transaction(session, OpenStructured(session.workspace, name));
   const Dataset& dataset = transaction.dataset();
-  RowFiles small;
-  RowFiles files;
-  for (RowFile& file : dataset.Files()) {
-    (file.file.size < kSmallFileBytes ? small : files).push_back(std::move(file));
-  }
+  const RowFiles before = dataset.Files();
+  const RowFiles small = WorthJoining(before);
+  RowFiles after = Except(before, small);
   const RowFiles joined = Joined(small, dataset.layout, transaction.drafts());
-  files.insert(files.end(), joined.begin(), joined.end());
-  const bool folded = FoldVectors(files, dataset.layout, transaction.drafts());
-  Optimized optimized{name, dataset.standing().version, std::ssize(dataset.snapshot.files),
-                      std::ssize(files)};
-  if (!folded && optimized.files_after == optimized.files_before) return optimized;
-  const bool landed =
-      transaction.Commit(transaction.NextRecord(Action::kOptimize), dataset.layout, files);
-  return landed ? std::optional(optimized) : std::nullopt;
+  after.insert(after.end(), joined.begin(), joined.end());
+  FoldVectors(after, dataset.layout, transaction.drafts());
+  const RowFiles gone = Except(before, after);
+  const RowFiles made = Except(after, before);
+
+  // The work stands as long as other writers have left its files alone.
+  for (int lost_races = 1;; ++lost_races) {
+    RowFiles files = Except(dataset.Files(), gone);
+    if (files.size() + gone.size() != dataset.snapshot.files.size()) return std::nullopt;
+    files.insert(files.end(), made.begin(), made.end());
+    const Optimized optimized{name, dataset.standing().version, std::ssize(dataset.snapshot.files),
+                              std::ssize(files)};
+    if (gone.empty() ||
+        transaction.Commit(transaction.NextRecord(Action::kOptimize), dataset.layout, files)) {
+      return optimized;
+    }
+    BackOff(session.workspace, lost_races);
+    if (!transaction.Rebase()) return std::nullopt;
+  }
 }
 
 }  // namespace

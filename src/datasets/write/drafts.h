@@ -29,6 +29,10 @@ class Drafts {
   // Columns that `structure` matches rows by always get statistics. Safe from several threads.
   RowFile Write(const Columns& columns, const Structure& structure, std::span<const Batch> batches);
 
+  // The same of all the live rows of `source` but `unwanted`, which ascend.
+  RowFile WriteWithout(const Columns& columns, const Structure& structure, const RowFile& source,
+                       std::span<const uint32_t> unwanted);
+
   // Gives a file to those of a commit's deletion vectors that have none yet.
   void WriteVectors(std::span<delta::DataFile> added);
 
@@ -36,6 +40,8 @@ class Drafts {
   void Keep(std::span<const delta::DataFile> files);
 
  private:
+  std::string NewName();
+
   Workspace& workspace_;
   std::unique_ptr<ScratchFolder> scratch_;
   std::unique_ptr<storage::Storage> scratch_storage_;

@@ -170,21 +170,16 @@ RowFiles WriteMerged(const Merged& merged, const Layout& layout, Drafts& drafts)
   ForEachInParallel(rewrites.size(), [&](size_t i) {
     const auto source = static_cast<uint32_t>(rewrites[i].first);
     RowFile& written = files[rewrites[i].second];
+    const std::vector<uint32_t> unwanted = merged.dropped.Find({source, 0}, written.rows, true);
     if (layout.structure.deletion_vectors && merged.sides.IsStored(source)) {
-      RowFile thinned = Without(written, merged.dropped.Find({source, 0}, written.rows, true));
+      RowFile thinned = Without(written, unwanted);
       // Past half, readers would pay more for the deleted rows than for the live ones.
       if (thinned.file.deletion_vector->cardinality <= thinned.rows) {
         written = std::move(thinned);
         return;
       }
     }
-    std::vector<Batch> kept;
-    ScanFile(sources, source, columns, [&](const Batch& batch, Place first) {
-      const std::vector<uint32_t> rows = merged.dropped.Find(first, batch->num_rows(), false);
-      if (rows.empty()) return;
-      kept.push_back(std::ssize(rows) == batch->num_rows() ? batch : TakeRows(batch, rows));
-    });
-    written = drafts.Write(columns, layout.structure, kept);
+    written = drafts.WriteWithout(columns, layout.structure, sources[source], unwanted);
   });
   return files;
 }

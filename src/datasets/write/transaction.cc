@@ -9,13 +9,13 @@
 #include "base/error.h"
 #include "datasets/begin.h"
 #include "datasets/history/catch_up.h"
+#include "datasets/open_datasets.h"
 #include "delta/log.h"
 #include "jobs/job.h"
 
 namespace varve::datasets {
 namespace {
 
-constexpr int64_t kCommitsPerCheckpoint = 10;
 constexpr int kMostLostRaces = 500;
 
 // The operation names that other engines show in a table's history.
@@ -114,13 +114,13 @@ bool Transaction::Commit(CommitRecord record, const Layout& layout, const RowFil
   if (is_dry_run()) return true;
   if (IsNew() && !activation_deferred_ && !Activate()) return false;
   AfterLanding([&] { CatchUp(session_.workspace, dataset_.entry); });
-  const int64_t log_version = dataset_.snapshot.version.value;
-  if (log_version > 0 && log_version % kCommitsPerCheckpoint == 0) {
-    AfterLanding([&] {  // An open dataset lacks the older tombstones.
-      if (const auto whole = delta::ReadSnapshot(dataset_.table, dataset_.snapshot.version))
-        delta::WriteCheckpoint(dataset_.table, *whole);
-    });
-  }
+  AfterLanding([&] {
+    OpenDatasets* const known = session_.workspace.open_datasets;
+    if (known != nullptr) known->Remember(dataset_);
+    const DueCheckpoint due{dataset_.table, dataset_.snapshot.version};
+    if (!delta::IsCheckpointDue(due.table, due.version)) return;
+    if (known == nullptr || !known->Defer(due)) due.Write();
+  });
   return true;
 }
 
