@@ -33,7 +33,7 @@ HOMES = {
     "CLI/": ["cli/arguments.cc"],
     "httplib": ["http/wire/listener.cc"],
     "curl/": ["net/fetch.cc", "net/links.cc"],
-    "libpq": ["connectors/postgres/link.cc"],
+    "libpq": ["catalog/postgres/link.cc", "connectors/postgres/link.cc"],
     "librdkafka/": ["connectors/kafka.cc"],
     "mariadb/": ["connectors/mysql.cc"],
     "jwt-cpp/": ["http/sign_in/id_token.cc"],

@@ -328,6 +328,7 @@ CASES: dict[str, tuple[set[str], Callable[[World], Answer]]] = {
         lambda w: {"file": "a.csv", "listing": "resources.list", "name": w.source()},
     ),
     "audit.list": (ADMINS, lambda w: {}),
+    "nodes.list": (ADMINS, lambda w: {}),
     "quota.show": (ADMINS, lambda w: {}),
     "connections.add": (ADMINS, lambda w: {"name": w.name(), "address": w.inbox}),
     "connections.list": (SIGNED_IN, lambda w: {}),

@@ -24,10 +24,10 @@ Instant Second(int64_t second) { return {second * kMicrosPerSecond}; }
 class ThrottleTest : public testing::Test {
  public:
   std::string Attempt(const std::string& name, const std::string& address, int64_t second) {
-    return CodeOf([&] { throttle.Attempt(name, address, Second(second)); });
+    return CodeOf([&] { CountSignIn(catalog, name, address, Second(second)); });
   }
 
-  Throttle throttle;
+  catalog::Catalog catalog{[](bool) { return nullptr; }};
 };
 
 TEST_F(ThrottleTest, HoldsANameFromAnyAddressForAMinute) {
@@ -41,7 +41,7 @@ TEST_F(ThrottleTest, HoldsANameFromAnyAddressForAMinute) {
 TEST_F(ThrottleTest, HoldsAnAddressWhoseOwnSignInsSucceed) {
   for (int i = 0; i < limits::kFailedSignInsPerAddress; ++i) {
     EXPECT_EQ(Attempt("own", "here", 100), "");
-    throttle.Succeeded("own", "here");
+    ForgiveSignIn(catalog, "own", "here");
     EXPECT_EQ(Attempt(std::to_string(i), "here", 100), "");
   }
   EXPECT_EQ(Attempt("another", "here", 100), "throttled");

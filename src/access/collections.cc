@@ -14,7 +14,7 @@ namespace {
 using catalog::Catalog;
 
 std::vector<Collection> Children(Catalog& catalog, const std::string& id) {
-  return catalog::Select<Collection>(catalog, "WHERE parent_id = $1", {id});
+  return catalog::Select<Collection>(catalog, "WHERE parent_id = $1 ORDER BY name", {id});
 }
 
 size_t LevelsBelow(Catalog& catalog, const std::string& id) {

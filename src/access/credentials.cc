@@ -58,7 +58,8 @@ std::string CsrfTokenOf(std::string_view session_secret) {
 std::vector<std::string> Revoke(Catalog& catalog, const std::string& id) {
   std::vector<std::string> ids;
   for (const catalog::Row& row : catalog.Run(
-           "WITH RECURSIVE family (id) AS (SELECT $1 UNION SELECT credentials.id FROM credentials "
+           "WITH RECURSIVE family (id) AS (SELECT id FROM credentials WHERE id = $1 UNION SELECT "
+           "credentials.id FROM credentials "
            "JOIN family ON parent_id = family.id) DELETE FROM credentials WHERE id IN (SELECT id "
            "FROM family) RETURNING id",
            {id})) {

@@ -1,6 +1,7 @@
 #include "access/throttle.h"
 
 #include "base/calendar.h"
+#include "base/checksum.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -10,38 +11,41 @@ namespace {
 
 constexpr int64_t kWindowMicros = 60 * kMicrosPerSecond;
 
-std::string NameKey(std::string_view name) { return Lower(name.substr(0, limits::kLabelBytes)); }
+// What was typed as a name may have been a password, so only a little of its hash is kept.
+std::string NameKey(std::string_view name) {
+  return "name " + Checksum(Lower(name.substr(0, limits::kLabelBytes))).substr(0, 13);
+}
 
-Error Throttled() {
-  return Refusal("throttled", "There have been too many failed attempts to sign in.",
-                 "Wait a minute, then try again.");
+std::string AddressKey(std::string_view address) { return "address " + Checksum(address); }
+
+void Count(catalog::Catalog& catalog, const std::string& guesser, int64_t most, Instant now) {
+  const auto counted = catalog.Run(
+      "INSERT INTO failed_sign_ins VALUES ($1, $2, 1) ON CONFLICT (guesser) DO UPDATE SET "
+      "failures = failed_sign_ins.failures + 1 RETURNING failures",
+      {guesser, now.micros});
+  if (counted.front().Integer(0) <= most) return;
+  throw Refusal("throttled", "There have been too many failed attempts to sign in.",
+                "Wait a minute, then try again.");
 }
 
 }  // namespace
 
-void Throttle::Attempt(std::string_view name, std::string_view address, Instant now) {
-  const auto has_closed = [&](const auto& entry) {
-    return now.micros - entry.second.opened.micros >= kWindowMicros;
-  };
-  const std::lock_guard lock(mutex_);
-  if (now.micros - swept_.micros >= kMicrosPerSecond) {
-    std::erase_if(by_name_, has_closed);
-    std::erase_if(by_address_, has_closed);
-    swept_ = now;
-  }
-  Window& from = by_address_.try_emplace(std::string(address), now).first->second;
-  if (from.failures >= limits::kFailedSignInsPerAddress) throw Throttled();
-  Window& as = by_name_.try_emplace(NameKey(name), now).first->second;
-  if (as.failures >= limits::kFailedSignInsPerName) throw Throttled();
-  ++from.failures;
-  ++as.failures;
+void CountSignIn(catalog::Catalog& catalog, std::string_view name, std::string_view address,
+                 Instant now) {
+  catalog.Transact([&] {
+    catalog.Run("DELETE FROM failed_sign_ins WHERE first_at <= $1", {now.micros - kWindowMicros});
+    Count(catalog, AddressKey(address), limits::kFailedSignInsPerAddress, now);
+    Count(catalog, NameKey(name), limits::kFailedSignInsPerName, now);
+  });
 }
 
-void Throttle::Succeeded(std::string_view name, std::string_view address) {
-  const std::lock_guard lock(mutex_);
-  by_name_.erase(NameKey(name));
-  const auto from = by_address_.find(std::string(address));
-  if (from != by_address_.end() && from->second.failures > 0) --from->second.failures;
+void ForgiveSignIn(catalog::Catalog& catalog, std::string_view name, std::string_view address) {
+  catalog.Transact([&] {
+    catalog.Run("DELETE FROM failed_sign_ins WHERE guesser = $1", {NameKey(name)});
+    catalog.Run(
+        "UPDATE failed_sign_ins SET failures = failures - 1 WHERE guesser = $1 AND failures > 0",
+        {AddressKey(address)});
+  });
 }
 
 }  // namespace varve::access

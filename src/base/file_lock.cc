@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -10,19 +11,28 @@
 
 namespace varve {
 
-FileLock::FileLock(const std::filesystem::path& path, Wait wait)
-    : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
-  if (descriptor_ < 0) throw SystemFailure("open " + path.string(), errno);
+FileLock::FileLock(const std::filesystem::path& path, Wait wait) : path_(path) {
   while (!is_held_) {
-    is_held_ = flock(descriptor_, wait == Wait::kYes ? LOCK_EX : LOCK_EX | LOCK_NB) == 0;
-    if (is_held_ || errno == EINTR) continue;
-    if (errno == EWOULDBLOCK) return;
+    descriptor_ = open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor_ < 0) throw SystemFailure("open " + path.string(), errno);
+    struct stat status{};
+    const bool is_locked =
+        flock(descriptor_, wait == Wait::kYes ? LOCK_EX : LOCK_EX | LOCK_NB) == 0 &&
+        fstat(descriptor_, &status) == 0;
     const int why = errno;
-    close(descriptor_);
+    // The last holder may have removed the file since it was opened.
+    is_held_ = is_locked && status.st_nlink > 0;
+    if (!is_held_) close(descriptor_);
+    if (is_locked || why == EINTR) continue;
+    if (why == EWOULDBLOCK) return;
     throw SystemFailure("lock " + path.string(), why);
   }
 }
 
-FileLock::~FileLock() { close(descriptor_); }
+FileLock::~FileLock() {
+  if (!is_held_) return;
+  unlink(path_.c_str());
+  close(descriptor_);
+}
 
 }  // namespace varve

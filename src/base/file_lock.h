@@ -9,7 +9,7 @@ class FileLock {
  public:
   enum class Wait : bool { kNo, kYes };
 
-  // Makes the file if need be.
+  // The file is there only while the lock is wanted, or after a crash.
   explicit FileLock(const std::filesystem::path& path, Wait wait = Wait::kYes);
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;
@@ -19,7 +19,8 @@ class FileLock {
   bool is_held() const { return is_held_; }
 
  private:
-  int descriptor_;
+  std::filesystem::path path_;
+  int descriptor_ = -1;
   bool is_held_ = false;
 };
 

@@ -38,13 +38,16 @@ void Catalog::Transact(const std::function<void()>& work) {
 
 void Catalog::ReadTogether(const std::function<void()>& work) {
   if (in_transaction_) return work();
-  Run("BEGIN");
+  Run(dialect() == Dialect::kSqlite ? "BEGIN" : "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+  in_transaction_ = true;
   try {
     work();
   } catch (...) {
+    in_transaction_ = false;
     Run("ROLLBACK");
     throw;
   }
+  in_transaction_ = false;
   Run("COMMIT");
 }
 

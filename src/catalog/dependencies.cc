@@ -80,7 +80,8 @@ bool Reaches(Catalog& catalog, std::span<const Need> needs, const std::string& i
 std::map<std::string, bool> BuiltOn(Catalog& catalog, const std::string& id) {
   std::map<std::string, bool> built;
   for (const Row& row :
-       catalog.Run("WITH RECURSIVE built (id, dataset_kind) AS (SELECT $1, '' UNION "
+       catalog.Run("WITH RECURSIVE built (id, dataset_kind) AS (SELECT id, dataset_kind FROM names "
+                   "WHERE id = $1 UNION "
                    "SELECT names.id, names.dataset_kind FROM built JOIN dependencies ON needed_id "
                    "= built.id "
                    "JOIN names ON names.id = dependent_id WHERE kind <> 'dataset' OR "

@@ -403,7 +403,42 @@ constexpr auto kSteps = Spelled(R"sql(
     mask TEXT NOT NULL,
     PRIMARY KEY (tag, holder_id)
   )
+)sql",
+                                R"sql(
+  CREATE TABLE nodes (
+    id TEXT PRIMARY KEY,
+    host TEXT NOT NULL,
+    process BIGINT NOT NULL,
+    started_at BIGINT NOT NULL
+  );
+  ALTER TABLE jobs ADD COLUMN node_id TEXT NOT NULL DEFAULT '';
+  ALTER TABLE jobs ADD COLUMN progress TEXT NOT NULL DEFAULT '{}';
+
+  CREATE TABLE failed_sign_ins (
+    guesser TEXT PRIMARY KEY,
+    first_at BIGINT NOT NULL,
+    failures BIGINT NOT NULL
+  );
+  CREATE INDEX sign_ins_by_time ON failed_sign_ins (first_at);
+
+  DROP INDEX letters_by_subject;
+  CREATE INDEX letters_with_subjects ON dead_letters (dataset_id, number) WHERE subject > ''
 )sql");
+
+// Text sorts by its bytes, as it does in SQLite and in varve, whatever the database's language.
+std::string InDialect(std::string sql, Dialect dialect) {
+  constexpr std::string_view kText = " TEXT";
+  if (dialect == Dialect::kSqlite) return sql;
+  for (size_t at = sql.find(kText); at != std::string::npos; at = sql.find(kText, at + 1))
+    sql.insert(at + kText.size(), R"( COLLATE "C")");
+  return sql;
+}
+
+// Looking first spares a reader the wait for writers.
+bool HasMigrationsTable(Database& database) {
+  return database.dialect() == Dialect::kPostgres &&
+         !database.Run("SELECT to_regclass('migrations')", {}).front().IsNull(0);
+}
 
 int64_t StepsApplied(Database& database) {
   const int64_t applied =
@@ -421,11 +456,13 @@ int64_t StepsApplied(Database& database) {
 }  // namespace
 
 void Migrate(Database& database) {
-  database.Run("CREATE TABLE IF NOT EXISTS migrations (number BIGINT PRIMARY KEY)", {});
+  if (!HasMigrationsTable(database))
+    database.Run("CREATE TABLE IF NOT EXISTS migrations (number BIGINT PRIMARY KEY)", {});
   if (StepsApplied(database) == std::ssize(kSteps)) return;
   database.Transact([&] {
     for (int64_t step = StepsApplied(database); step < std::ssize(kSteps); ++step) {
-      for (const std::string& statement : Split(kSteps[step], ';')) database.Run(statement, {});
+      for (const std::string& statement : Split(kSteps[step], ';'))
+        database.Run(InDialect(statement, database.dialect()), {});
       database.Run("INSERT INTO migrations VALUES ($1)", {step + 1});
     }
   });

@@ -17,6 +17,10 @@ std::vector<Job> JobsIn(Catalog& catalog, State state) {
   return catalog::Select<Job>(catalog, "WHERE state = $1", {catalog::ToValue(state)});
 }
 
+std::unique_ptr<catalog::Lock> TakeLease(Catalog& catalog, const Job& job) {
+  return catalog.TakeLock("job-" + job.id, catalog::Lock::Wait::kNo);
+}
+
 // A dataset that has gone counts as a withdrawal.
 catalog::StoredProposal AwaitedProposal(Catalog& catalog, const Job& job) {
   if (const auto entry = catalog::FindByName(catalog, job.dataset)) {
@@ -56,7 +60,7 @@ std::optional<Job> FindJob(Catalog& catalog, const std::string& id) {
   return catalog::SelectOne<Job>(catalog, "WHERE id = $1", {id});
 }
 
-std::optional<Job> ClaimNext(Catalog& catalog, Instant now) {
+std::optional<Claim> ClaimNext(Catalog& catalog, const std::string& node_id, Instant now) {
   const auto next = [&] {
     return catalog::SelectOne<Job>(catalog,
                                    "WHERE state = 'queued' AND (dataset = '' OR dataset NOT IN "
@@ -66,17 +70,21 @@ std::optional<Job> ClaimNext(Catalog& catalog, Instant now) {
                                    "operation LIKE '%export%')) ORDER BY created_at, id LIMIT 1",
                                    {});
   };
-  std::optional<Job> job = next();
-  if (!job) return std::nullopt;
+  if (!next()) return std::nullopt;
+  std::optional<Claim> claim;
   catalog.Transact([&] {
-    job = next();
-    if (!job) return;
+    std::optional<Job> job = next();
+    std::unique_ptr<catalog::Lock> lease = job ? TakeLease(catalog, *job) : nullptr;
+    if (!lease) return;
     job->state = State::kRunning;
     job->started_at = now;
+    job->node_id = node_id;
+    job->progress = {};
     ++job->attempts;
     catalog::Update(catalog, *job);
+    claim = {std::move(*job), std::move(lease)};
   });
-  return job;
+  return claim;
 }
 
 void Finish(Catalog& catalog, Job& job, State state, Instant now) {
@@ -114,11 +122,10 @@ void CancelJobsOf(Catalog& catalog, const std::string& credential_id, Instant no
   });
 }
 
-void RecoverJobs(Catalog& catalog, Instant now,
-                 const std::function<bool(const Job&)>& is_still_running) {
+void RecoverJobs(Catalog& catalog, Instant now) {
   const auto left = [&] {
     std::vector<Job> jobs = JobsIn(catalog, State::kRunning);
-    if (is_still_running) std::erase_if(jobs, is_still_running);
+    std::erase_if(jobs, [&](const Job& job) { return !TakeLease(catalog, job); });
     return jobs;
   };
   if (left().empty()) return;

@@ -1,6 +1,7 @@
 // Work that is stored, so that it survives a restart: an operation's request, and who asked.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "base/clock.h"
 #include "base/json.h"
 #include "catalog/catalog.h"
+#include "jobs/board.h"
 
 namespace varve::jobs {
 
@@ -40,6 +42,8 @@ struct Job {
   std::optional<Instant> finished_at;
   Json answer;
   std::optional<Error> error;
+  std::string node_id;  // Where it last ran.
+  Progress progress;    // As that node last told the others.
 
   void Fields(this auto& self, auto&& field) {
     field(self.id, {"id"});
@@ -58,6 +62,8 @@ struct Job {
     field(self.finished_at, {"finished_at"});
     field(self.answer, {"answer"});
     field(self.error, {"error"});
+    field(self.node_id, {"node_id"});
+    field(self.progress, {"progress"});
   }
 
   // It may have landed just before the last crash, so it still runs, but only to find that out.
@@ -73,8 +79,14 @@ void Enqueue(Catalog& catalog, const Job& job);
 
 std::optional<Job> FindJob(Catalog& catalog, const std::string& id);
 
+// A job is its claimer's for as long as the lease is held.
+struct Claim {
+  Job job;
+  std::unique_ptr<catalog::Lock> lease;
+};
+
 // Marks as running the oldest job that may start. A user has only one export running at a time.
-std::optional<Job> ClaimNext(Catalog& catalog, Instant now);
+std::optional<Claim> ClaimNext(Catalog& catalog, const std::string& node_id, Instant now);
 
 void Finish(Catalog& catalog, Job& job, State state, Instant now);
 
@@ -84,10 +96,9 @@ Job Cancel(Catalog& catalog, const std::string& id, Instant now);
 Error Cancelled();
 void CancelJobsOf(Catalog& catalog, const std::string& credential_id, Instant now);
 
-// Queues again what a crash left running, unless it has been running in too many crashes.
-// So too one whose end could not be stored.
-void RecoverJobs(Catalog& catalog, Instant now,
-                 const std::function<bool(const Job&)>& is_still_running = {});
+// Queues again each running job whose lease nobody holds, unless that has happened to it too often:
+// its node has died or fallen silent, or could not store its end.
+void RecoverJobs(Catalog& catalog, Instant now);
 Error Interrupted();
 
 // Queues the jobs whose proposals have been approved, and fails those whose were not.

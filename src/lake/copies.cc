@@ -230,7 +230,7 @@ uint64_t SweepCopies(storage::Storage& storage) {
        !failed && at != end; at.increment(failed)) {
     std::error_code gone;
     const uint64_t bytes = at->file_size(gone);
-    if (gone || at->path().filename() == kScanLock) continue;
+    if (gone) continue;
     copies.emplace_back(at->last_write_time(gone), bytes, at->path());
     total += bytes;
   }

@@ -10,9 +10,6 @@
 
 namespace varve::lake {
 
-// It lies among a source's copies.
-constexpr std::string_view kScanLock = ".scan-lock";
-
 // The paths of files that hold the selection's records as they are now. A copy of files is used
 // again while their stamps are the same; a table is read each time. Refuses with `source_changed`
 // a file that has gone, or whose fields have changed.

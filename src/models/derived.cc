@@ -6,7 +6,6 @@
 #include "access/rights.h"
 #include "base/binding.h"
 #include "base/checksum.h"
-#include "base/file_lock.h"
 #include "base/text.h"
 #include "datasets/history/catch_up.h"
 #include "datasets/write/writer.h"
@@ -127,8 +126,7 @@ std::optional<Outcome> BuildInTurn(const Session& session, const catalog::Entry&
       if (IsSettled(session, entry, known.build.fingerprint)) return std::nullopt;
     }
     // Inputs are locked only after what is built on them, so no two builds wait for each other.
-    const FileLock turn(
-        workspace.storage.Locate(datasets::TableOf(workspace, entry).folder + "/.build-lock"));
+    const auto turn = workspace.catalog.TakeLock("build-" + entry.id);
     const Inputs inputs = BindInputs(author, stored, true);
     fingerprint = inputs.build.fingerprint;
     if (!always && IsSettled(session, entry, fingerprint)) return std::nullopt;

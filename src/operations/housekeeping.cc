@@ -4,6 +4,7 @@
 
 #include "access/credentials.h"
 #include "base/calendar.h"
+#include "catalog/records.h"
 #include "datasets/open_datasets.h"
 #include "datasets/upkeep/optimize.h"
 #include "datasets/write/transaction.h"
@@ -19,9 +20,25 @@ namespace {
 // A dataset is profiled once its writes have paused for this long.
 constexpr int64_t kPauseMicros = 2 * kMicrosPerSecond;
 constexpr size_t kSmallFilesWorthJoining = 64;
-constexpr int64_t kClaimMicros = 120 * kMicrosPerSecond;
 constexpr size_t kIndexedAtOnce = 200;
 constexpr int64_t kJobsKeptMicros = 30 * kMicrosPerDay;
+
+bool MayHaveOtherNodes(const Context& context) {
+  return context.catalog().dialect() != catalog::Dialect::kSqlite;
+}
+
+// Another node, or the command line, may have been asked to cancel a job that runs here.
+void TendOwnJobs(const Context& context) {
+  jobs::Board& board = context.shared.board;
+  for (const jobs::Job& job :
+       catalog::Select<jobs::Job>(context.catalog(), "WHERE state = 'running'")) {
+    if (!board.IsRunning(job.id)) continue;
+    if (job.cancel_asked) board.AskToStop(job.id);
+    const catalog::Value progress = catalog::Stored(board.ProgressOf(job.id));
+    if (!MayHaveOtherNodes(context) || progress == catalog::Stored(job.progress)) continue;
+    context.catalog().Run("UPDATE jobs SET progress = $2 WHERE id = $1", {job.id, progress});
+  }
+}
 
 void FollowUpWrites(const Context& context) {
   for (const auto& due : context.shared.open_datasets->TakeDeferred())
@@ -39,48 +56,54 @@ void FollowUpWrites(const Context& context) {
 
 }  // namespace
 
+void InTurn(const Context& context, const std::string& name, const std::function<void()>& chore) {
+  if (!MayHaveOtherNodes(context)) return chore();
+  if (const auto turn = context.catalog().TakeLock(name, catalog::Lock::Wait::kNo)) chore();
+}
+
 void QueueOnce(const Context& context, std::string_view operation, const std::string& dataset) {
   const std::string unfinished = fmt::format(
       "SELECT 1 FROM jobs WHERE {} AND dataset = $1 AND operation = $2 LIMIT 1", jobs::kUnfinished);
-  if (!context.catalog().Run(unfinished, {dataset, std::string(operation)}).empty()) return;
-  Queue(OperationNamed(operation), context,
-        dataset.empty() ? Json::Object() : Json::Object({{"name", dataset}}));
+  context.catalog().Transact([&] {
+    if (!context.catalog().Run(unfinished, {dataset, std::string(operation)}).empty()) return;
+    Queue(OperationNamed(operation), context,
+          dataset.empty() ? Json::Object() : Json::Object({{"name", dataset}}));
+  });
+  context.shared.board.Announce();
 }
 
 void TidyAfterCrash(const Context& context) {
   jobs::RecoverJobs(context.catalog(), context.Now());
-  context.uploads().RemoveExpired(context.Now(), context.Now());
+  // What looks like half an upload may be arriving at another node.
+  if (!MayHaveOtherNodes(context)) context.uploads().RemoveExpired(context.Now(), context.Now());
 }
 
 void TendJobs(const Context& context) {
-  jobs::RecoverJobs(context.catalog(), context.Now(), [&](const jobs::Job& job) {
-    // One that has just been claimed may not be on the board yet.
-    return context.shared.board.IsRunning(job.id) ||
-           context.Now().micros - job.started_at->micros < kClaimMicros;
-  });
-  jobs::SettleWaitingJobs(context.catalog(), context.Now());
-  for (const catalog::Row& row :
-       context.catalog().Run("SELECT id FROM jobs WHERE state = 'running' AND cancel_asked = 1")) {
-    context.shared.board.AskToStop(row.Text(0));
-  }
+  TendOwnJobs(context);
   FollowUpWrites(context);
-  for (const std::string& source : lake::TakeDueSources(context.catalog(), context.Now()))
-    QueueOnce(context, "sources.scan", source);
-  models::UpdateIndex(context.workspace(), kIndexedAtOnce);
+  InTurn(context, "tending", [&] {
+    jobs::RecoverJobs(context.catalog(), context.Now());
+    jobs::SettleWaitingJobs(context.catalog(), context.Now());
+    for (const std::string& source : lake::TakeDueSources(context.catalog(), context.Now()))
+      QueueOnce(context, "sources.scan", source);
+    models::UpdateIndex(context.workspace(), kIndexedAtOnce);
+  });
 }
 
 void RemoveExpired(const Context& context) {
-  const Instant now = context.Now();
-  const auto is_due = [&](const catalog::Entry& entry) { return entry.purge_at <= now; };
-  if (std::ranges::any_of(ListEntries(context.catalog(), catalog::State::kTrashed), is_due)) {
-    QueueOnce(context, "trash.empty", "");
-  }
-  access::RemoveExpiredCredentials(context.catalog(), now);
-  jobs::RemoveJobsFinishedBefore(context.catalog(), {now.micros - kJobsKeptMicros});
-  context.exports().RemoveExpired(now);
   lake::SweepCopies(context.workspace().storage);
-  context.uploads().RemoveExpired(now, {now.micros - jobs::kUploadLifeMicros});
   if (context.shared.quota.limit_bytes() > 0) context.shared.quota.Measure();
+  InTurn(context, "expiry", [&] {
+    const Instant now = context.Now();
+    const auto is_due = [&](const catalog::Entry& entry) { return entry.purge_at <= now; };
+    if (std::ranges::any_of(ListEntries(context.catalog(), catalog::State::kTrashed), is_due)) {
+      QueueOnce(context, "trash.empty", "");
+    }
+    access::RemoveExpiredCredentials(context.catalog(), now);
+    jobs::RemoveJobsFinishedBefore(context.catalog(), {now.micros - kJobsKeptMicros});
+    context.exports().RemoveExpired(now);
+    context.uploads().RemoveExpired(now, {now.micros - jobs::kUploadLifeMicros});
+  });
 }
 
 }  // namespace varve::operations

@@ -1,4 +1,5 @@
-// What a server does by itself. Each takes the context of the folder's owner.
+// What a server does by itself. Each takes the context of the folder's owner. Nodes take turns at
+// what concerns the whole workspace.
 #pragma once
 
 #include "operations/context.h"
@@ -15,6 +16,9 @@ void TendJobs(const Context& context);
 
 // Now and then: queues the emptying of the trash, and removes whatever else has expired.
 void RemoveExpired(const Context& context);
+
+// Does the chore, unless another node is at it.
+void InTurn(const Context& context, const std::string& name, const std::function<void()>& chore);
 
 // Queues the server's own job on a dataset, unless one like it is unfinished.
 void QueueOnce(const Context& context, std::string_view operation, const std::string& dataset);

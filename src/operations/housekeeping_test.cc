@@ -28,8 +28,8 @@ class HousekeepingTest : public testing::Test {
   }
 
   void RunJobs() {
-    while (const auto job = jobs::ClaimNext(catalog, SystemTime()))
-      RunJob(workspace.connection(), workspace.shared(), *job);
+    while (auto claim = jobs::ClaimNext(catalog, "node", SystemTime()))
+      RunJob(workspace.connection(), workspace.shared(), *claim);
   }
 
   void KeepHouseAfter(int64_t micros) {

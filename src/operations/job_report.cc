@@ -7,6 +7,15 @@
 
 namespace varve::operations {
 
+namespace {
+
+jobs::Progress ProgressOf(const Context& context, const jobs::Job& job) {
+  if (context.shared.board.IsRunning(job.id)) return context.shared.board.ProgressOf(job.id);
+  return job.state == jobs::State::kRunning ? job.progress : jobs::Progress();
+}
+
+}  // namespace
+
 Shape JobShape() { return ShapeOf<JobReport>(); }
 
 JobReport Queue(const Operation& operation, const Context& context, const Json& request) {
@@ -46,7 +55,7 @@ bool IsAuthor(const access::Principal& asker, const jobs::Job& job) {
 
 JobReport ReportOn(const Context& context, const jobs::Job& job) {
   JobReport report{job.id,         job.operation,  job.dataset,
-                   job.author,     job.state,      context.shared.board.ProgressOf(job.id),
+                   job.author,     job.state,      ProgressOf(context, job),
                    job.proposal,   job.created_at, job.started_at,
                    job.finished_at};
   const access::Principal& asker = context.asker();

@@ -12,12 +12,13 @@ namespace {
 
 using jobs::State;
 
-Json Attempt(Connection& connection, Shared& shared, const jobs::Job& job) {
+Json Attempt(Connection& connection, Shared& shared, const jobs::Claim& claim) {
+  const jobs::Job& job = claim.job;
   Call call{.principal = access::PrincipalOf(connection.catalog(), job.acting_as)};
   call.principal.name = job.author;
   call.abandoned = [&] {
     return job.cancel_asked || job.HasCrashedTooOften() || shared.stopping ||
-           shared.board.ShouldStop(job.id);
+           shared.board.ShouldStop(job.id) || !claim.lease->IsStillHeld();
   };
   call.progress = [&](uint64_t bytes, uint64_t total_bytes, int64_t rows) {
     if (call.abandoned()) throw jobs::Cancelled();
@@ -61,13 +62,18 @@ void StoreFailure(catalog::Catalog& catalog, const Shared& shared, jobs::Job& jo
 
 }  // namespace
 
-void RunJob(Connection& connection, Shared& shared, jobs::Job job) {
+void RunJob(Connection& connection, Shared& shared, jobs::Claim& claim) {
+  jobs::Job& job = claim.job;
   catalog::Catalog& catalog = connection.catalog();
   try {
-    job.answer = Attempt(connection, shared, job);
+    job.answer = Attempt(connection, shared, claim);
   } catch (const std::exception&) {
     const Error error = CurrentError();
     const bool is_machines = error.blame == Blame::kMachine;
+    // To call it failed would be wrong if an earlier attempt has landed, which the next finds out.
+    const bool may_have_landed =
+        job.attempts > 1 && OperationNamed(job.operation).description.Writes();
+    if (error.code == "catalog_unreachable" || (is_machines && may_have_landed)) throw;
     catalog.Transact(
         [&] { StoreFailure(catalog, shared, job, is_machines ? WithoutDetails(error) : error); });
     if (is_machines) throw;

@@ -6,8 +6,9 @@
 
 namespace varve::operations {
 
-// The job has been claimed. This stores what became of it. A failure of the machine is for the
-// operator, so the job keeps only its code, and it is thrown again.
-void RunJob(Connection& connection, Shared& shared, jobs::Job job);
+// Stores what became of the job, which was claimed through this connection. A failure of the
+// machine is for the operator, so the job keeps only its code, and it is thrown again. With the
+// lease lost or the catalog away, nothing is stored, and RecoverJobs queues the job again.
+void RunJob(Connection& connection, Shared& shared, jobs::Claim& claim);
 
 }  // namespace varve::operations

@@ -7,8 +7,9 @@
 #include "access/credentials.h"
 #include "access/grants.h"
 #include "base/file.h"
-#include "base/file_lock.h"
 #include "catalog/facts.h"
+#include "catalog/postgres.h"
+#include "jobs/nodes.h"
 #include "operations/accounts.h"
 #include "operations/housekeeping.h"
 #include "operations/perform.h"
@@ -30,6 +31,12 @@ std::filesystem::path RequireFolder(std::filesystem::path folder) {
                 "Give -w a folder. It is made if it does not exist.");
 }
 
+catalog::Catalog::Connect CatalogOf(const Shared& shared) {
+  const Settings& settings = shared.settings;
+  if (settings.catalog.empty()) return catalog::SqliteFile(shared.folder / "catalog.db");
+  return catalog::PostgresAt(settings.catalog, std::chrono::seconds(settings.lease_seconds));
+}
+
 Call ServersOwnCall() {
   return {.principal = {.name = "varve", .identity = {.means = access::Means::kFolder}}};
 }
@@ -39,7 +46,10 @@ Call ServersOwnCall() {
 class Service::Parts {
  public:
   Parts(const std::filesystem::path& folder, Settings settings, engine::Runner& runner)
-      : shared(folder, std::move(settings)), storage_(RequireFolder(folder)), runner_(runner) {}
+      : shared(folder, std::move(settings)),
+        storage_(RequireFolder(folder)),
+        connect_(CatalogOf(shared)),
+        runner_(runner) {}
 
   ~Parts() { StopThreads(); }
 
@@ -51,8 +61,7 @@ class Service::Parts {
       idle_.pop_back();
     }
     if (!connection) {
-      connection = std::make_unique<Connection>(
-          storage_, catalog::SqliteFile(storage_.Locate("catalog.db")), shared, runner_);
+      connection = std::make_unique<Connection>(storage_, connect_, shared, runner_);
     }
     return {connection.release(), [this](Connection* used) {
               const std::lock_guard lock(mutex_);
@@ -60,18 +69,14 @@ class Service::Parts {
             }};
   }
 
-  // A second server would take the first one's running jobs for what a crash had left.
-  void TakeWorkspace() {
-    if (lock_.emplace(storage_.Locate("server.lock"), FileLock::Wait::kNo).is_held()) return;
-    throw Refusal("already_served", "Another `varve serve` has this workspace.",
-                  "Use that server, or stop it first.");
-  }
+  void Join() { membership_.emplace(connect_, NewUuid(SystemRandom), SystemTime()); }
 
   void StartThreads(const FailureLog& log) {
     for (int64_t i = 0; i < shared.settings.job_workers; ++i) Repeat(log, {}, [this] { Work(); });
     const auto chore = [this](void (*function)(const Context&)) {
       return [this, function] { function(Borrow()->ContextFor(ServersOwnCall())); };
     };
+    Repeat(log, kTendingStep, [this] { membership_->Keep(); });
     Repeat(log, kTendingStep, chore(TendJobs));
     Repeat(log, kExpiryStep, chore(RemoveExpired));
     const auto as_server = [this, log](const std::function<bool()>& abandoned,
@@ -89,10 +94,14 @@ class Service::Parts {
     });
     // These wait on other servers, so each has a thread to itself.
     Repeat(log, kTendingStep, [as_server] {
-      as_server({}, [](const Context& context) { sync::DeliverWebhooks(context.session); });
+      as_server({}, [](const Context& context) {
+        InTurn(context, "webhooks", [&] { sync::DeliverWebhooks(context.session); });
+      });
     });
     Repeat(log, kExpiryStep, [as_server] {
-      as_server({}, [](const Context& context) { sync::ReleaseSlots(context.session); });
+      as_server({}, [](const Context& context) {
+        InTurn(context, "slots", [&] { sync::ReleaseSlots(context.session); });
+      });
     });
   }
 
@@ -125,18 +134,21 @@ class Service::Parts {
   void Work() {
     const uint64_t news = shared.board.news();
     const std::shared_ptr<Connection> connection = Borrow();
-    const std::optional<jobs::Job> job = jobs::ClaimNext(connection->catalog(), SystemTime());
-    if (!job) return shared.board.Wait(news);
-    shared.board.Report(job->id, {});
-    const std::shared_ptr<void> on_leaving(nullptr, [&](void*) { shared.board.Announce(job->id); });
-    RunJob(*connection, shared, *job);
+    std::optional<jobs::Claim> claim =
+        jobs::ClaimNext(connection->catalog(), membership_->id(), SystemTime());
+    if (!claim) return shared.board.Wait(news);
+    const std::string& id = claim->job.id;
+    shared.board.Report(id, {});
+    const std::shared_ptr<void> on_leaving(nullptr, [&](void*) { shared.board.Announce(id); });
+    RunJob(*connection, shared, *claim);
   }
 
   storage::FolderStorage storage_;
+  catalog::Catalog::Connect connect_;
   engine::Runner& runner_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Connection>> idle_;
-  std::optional<FileLock> lock_;
+  std::optional<jobs::Membership> membership_;
   std::vector<std::jthread> threads_;
 };
 
@@ -170,7 +182,7 @@ std::optional<std::string> Service::Start(const FailureLog& log) {
   const Call call = ServersOwnCall();
   const Context context = connection->ContextFor(call);
   context.catalog().Establish();
-  parts_->TakeWorkspace();
+  parts_->Join();
   SetFact(context.catalog(), catalog::Fact::kServedUrl, parts_->shared.settings.public_url);
   const std::string& exports = parts_->shared.settings.exports_folder;
   if (!exports.empty()) MakeFolders(exports);

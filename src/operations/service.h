@@ -45,9 +45,9 @@ class Service {
   // Starts a session, through call.keep_session.
   void SignIn(const Vouched& person, const Call& call);
 
-  // Takes the workspace for this server, or refuses with `already_served`. Resumes the jobs that a
-  // crash left, and starts the workers and the housekeeping. While there is no owner, it gives the
-  // one-time link that sets one up.
+  // Makes this process a node of the workspace. On SQLite a second is refused with
+  // `already_served`. Resumes the jobs that a crash left, and starts the workers and the
+  // housekeeping. While there is no owner, it gives the one-time link that sets one up.
   using FailureLog = std::function<void(const Error&)>;  // For what fails with no caller to tell.
   std::optional<std::string> Start(const FailureLog& log = {});
 

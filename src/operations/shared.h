@@ -8,7 +8,7 @@
 #include <mutex>
 #include <string>
 
-#include "access/throttle.h"
+#include "base/clock.h"
 #include "jobs/board.h"
 #include "jobs/quota.h"
 #include "operations/settings.h"
@@ -60,7 +60,6 @@ struct Shared {
   query::Cache cache;
   jobs::Quota quota;
   jobs::Board board;
-  access::Throttle throttle;
   WriteTurns write_turns;
   RecentWrites recent_writes;
   std::shared_ptr<sync::Gatherer> events;

@@ -13,10 +13,13 @@ constexpr size_t kMostStreams = 200;
 
 void QueueSync(const Context& context, const catalog::Entry& entry, const sync::Spec& spec) {
   context.catalog().Transact([&] {
+    bool is_due = false;  // Another node may have seen to it.
     // However many runs were missed, this one stands for them.
-    ChangeFeed(context.catalog(), entry.id,
-               [&](catalog::Feed& feed) { feed.next_run_at = NextScheduled(spec, context.Now()); });
-    QueueOnce(context, kSyncOperation, entry.name.ToString());
+    ChangeFeed(context.catalog(), entry.id, [&](catalog::Feed& feed) {
+      is_due = feed.next_run_at && feed.next_run_at <= context.Now();
+      if (is_due) feed.next_run_at = NextScheduled(spec, context.Now());
+    });
+    if (is_due) QueueOnce(context, kSyncOperation, entry.name.ToString());
   });
   context.shared.board.Announce();
 }

@@ -112,7 +112,7 @@ FeedState StateOf(const Session& session, const catalog::Entry& entry, const Fee
   if (entry.dataset_kind == catalog::DatasetKind::kKafka && spec.topic.empty())
     return FeedState::kWaiting;
   if (feed.error) return FeedState::kFailing;
-  if (TakeTurn(session.workspace, entry, Turn::kToRun, FileLock::Wait::kNo)->is_held())
+  if (TakeTurn(session.workspace, entry, Turn::kToRun, catalog::Lock::Wait::kNo))
     return FeedState::kIdle;
   return IsFollowed(entry, spec) ? FeedState::kFollowing : FeedState::kSyncing;
 }

@@ -171,7 +171,7 @@ class Lander {
   Records& records_;
   const Landing& landing_;
   datasets::LoadRequest load_;
-  std::unique_ptr<FileLock> turn_;
+  std::unique_ptr<catalog::Lock> turn_;
   datasets::Dataset dataset_;
   DeadLetters letters_;
   datasets::Feeding feeding_;

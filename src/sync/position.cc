@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/file.h"
-
 namespace varve::sync {
 
 Position Position::Of(const datasets::Standing& standing) {
@@ -15,12 +13,10 @@ Json Position::ToJson() const {
   return Json::Object({{"step", step}, {"epoch", epoch}, {"at", at}});
 }
 
-std::unique_ptr<FileLock> TakeTurn(datasets::Workspace& workspace, const catalog::Entry& entry,
-                                   Turn turn, FileLock::Wait wait) {
-  const std::filesystem::path folder = workspace.storage.Locate("locks");
-  if (!std::filesystem::exists(folder)) MakeFolders(folder);
-  return std::make_unique<FileLock>(
-      folder / fmt::format("{}-{}", turn == Turn::kToRun ? "sync" : "write", entry.id), wait);
+std::unique_ptr<catalog::Lock> TakeTurn(datasets::Workspace& workspace, const catalog::Entry& entry,
+                                        Turn turn, catalog::Lock::Wait wait) {
+  return workspace.catalog.TakeLock(
+      fmt::format("{}-{}", turn == Turn::kToRun ? "sync" : "write", entry.id), wait);
 }
 
 bool AwaitsColumns(const datasets::Dataset& dataset) {

@@ -4,7 +4,6 @@
 #include <memory>
 #include <string>
 
-#include "base/file_lock.h"
 #include "datasets/dataset.h"
 
 namespace varve::sync {
@@ -23,8 +22,10 @@ enum class Turn {
   kToWrite,  // Held for one commit.
 };
 
-std::unique_ptr<FileLock> TakeTurn(datasets::Workspace& workspace, const catalog::Entry& entry,
-                                   Turn turn, FileLock::Wait wait = FileLock::Wait::kYes);
+// Null if another has it and `wait` is kNo.
+std::unique_ptr<catalog::Lock> TakeTurn(datasets::Workspace& workspace, const catalog::Entry& entry,
+                                        Turn turn,
+                                        catalog::Lock::Wait wait = catalog::Lock::Wait::kYes);
 
 // Whether it has the placeholder structure, which its first rows replace.
 bool AwaitsColumns(const datasets::Dataset& dataset);

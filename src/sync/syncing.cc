@@ -158,11 +158,10 @@ Synced RunRecorded(const Session& session, const catalog::Entry& entry, Cause ca
 }
 
 // Nothing if another run has, meanwhile, done what this one would.
-std::unique_ptr<FileLock> AwaitTurn(const Session& session, const catalog::Entry& entry) {
+std::unique_ptr<catalog::Lock> AwaitTurn(const Session& session, const catalog::Entry& entry) {
   const Instant asked_at = session.workspace.clock();
   while (true) {
-    if (auto turn = TakeTurn(session.workspace, entry, Turn::kToRun, FileLock::Wait::kNo);
-        turn->is_held())
+    if (auto turn = TakeTurn(session.workspace, entry, Turn::kToRun, catalog::Lock::Wait::kNo))
       return turn;
     if (RequireFeed(session.workspace.catalog, entry).confirmed_at >= asked_at) return nullptr;
     if (session.watch.abandoned && session.watch.abandoned()) throw jobs::Cancelled();
@@ -197,9 +196,9 @@ Synced Sync(const Session& session, const catalog::Entry& entry,
 
 void Follow(const Session& session, const catalog::Entry& entry,
             const BeforeWriting& before_writing) {
-  const auto turn = TakeTurn(session.workspace, entry, Turn::kToRun, FileLock::Wait::kNo);
+  const auto turn = TakeTurn(session.workspace, entry, Turn::kToRun, catalog::Lock::Wait::kNo);
   try {
-    if (turn->is_held()) RunRecorded(session, entry, Cause::kServer, before_writing);
+    if (turn) RunRecorded(session, entry, Cause::kServer, before_writing);
   } catch (const Error& error) {
     if (error.blame == Blame::kMachine) throw;
   }

@@ -31,7 +31,7 @@ constexpr auto kStatuses = std::to_array<RefusalStatus>({
     {500, "The server failed.",
      "internal io_failed catalog_failed out_of_memory outcome_unknown worker_failed"},
     {502, "The sign-in provider failed.", "provider_failed"},
-    {503, "The server is busy; see Retry-After.", "overloaded busy"},
+    {503, "The server is busy; see Retry-After.", "overloaded busy catalog_unreachable lease_lost"},
     {507, "The server's disk is full.", "disk_full"},
 });
 

@@ -2,12 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "base/file_lock.h"
 #include "base/limits.h"
 #include "connectors/connections.h"
-#include "datasets/upkeep/trash.h"
 #include "datasets/write/transaction.h"
-#include "lake/copies.h"
 #include "lake/scan/file_sets.h"
 #include "lake/scan/listing.h"
 #include "lake/scan/study.h"
@@ -22,11 +19,9 @@ using catalog::Catalog;
 constexpr size_t kResourcesAtOnce = 1'000;
 constexpr int64_t kBytesAtOnce = 64 * limits::kMiB;
 
-std::filesystem::path LockOf(const Session& session, const std::string& source_id) {
-  const std::filesystem::path folder =
-      session.workspace.storage.Locate(datasets::CopiesFolder(source_id));
-  MakeFolders(folder);
-  return folder / kScanLock;
+std::unique_ptr<catalog::Lock> TakeTurn(const Session& session, const catalog::Entry& source,
+                                        catalog::Lock::Wait wait) {
+  return session.workspace.catalog.TakeLock("scan-" + source.id, wait);
 }
 
 int64_t CountWhere(Catalog& catalog, const std::string& source_id, std::string_view condition) {
@@ -220,13 +215,13 @@ class Scanner {
 Scanned Scan(const Session& session, const ScanRequest& request) {
   const catalog::Entry entry = catalog::RequireLive(session.workspace.catalog, request.name);
   RequireKind(entry, catalog::Kind::kSource);
-  const FileLock turn(LockOf(session, entry.id));
+  const auto turn = TakeTurn(session, entry, catalog::Lock::Wait::kYes);
   return Scanner(session, entry).Run(request.all);
 }
 
 void Refresh(const Session& session, const catalog::Entry& source, const std::string& folder) {
-  const FileLock turn(LockOf(session, source.id), FileLock::Wait::kNo);
-  if (!turn.is_held()) {
+  const auto turn = TakeTurn(session, source, catalog::Lock::Wait::kNo);
+  if (!turn) {
     throw Refusal("busy", "The source is being scanned.", "The scan lists this folder too.");
   }
   Origin origin(session, SourceById(session.workspace.catalog, source.id));

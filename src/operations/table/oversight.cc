@@ -1,5 +1,6 @@
 // The operations that tell how a workspace is used.
 #include "access/audit.h"
+#include "jobs/nodes.h"
 #include "operations/define.h"
 
 namespace varve::operations {
@@ -56,6 +57,35 @@ Usage ShowQuota(const Context& context, const Nothing&) {
           quota.limit_bytes() > 0 ? std::optional(quota.limit_bytes()) : std::nullopt};
 }
 
+struct NodeReport {
+  jobs::Node node;
+  std::vector<std::string> jobs;
+
+  void Fields(this auto& self, auto&& field) {
+    self.node.Fields(field);
+    field(self.jobs, {"jobs", "The ids of the jobs that it is running."});
+  }
+};
+
+struct Nodes {
+  std::vector<NodeReport> nodes;
+
+  void Fields(this auto& self, auto&& field) { field(self.nodes, {"nodes", "Oldest first."}); }
+};
+
+Nodes ListNodes(const Context& context, const Nothing&) {
+  Nodes list;
+  for (const jobs::Node& node : jobs::LiveNodes(context.catalog())) {
+    NodeReport& report = list.nodes.emplace_back(node);
+    for (const catalog::Row& row : context.catalog().Run(
+             "SELECT id FROM jobs WHERE state = 'running' AND node_id = $1 ORDER BY started_at",
+             {node.id})) {
+      report.jobs.push_back(row.Text(0));
+    }
+  }
+  return list;
+}
+
 }  // namespace
 
 std::vector<Operation> OversightOperations() {
@@ -67,6 +97,9 @@ std::vector<Operation> OversightOperations() {
       Define({"quota.show", "quota", "GET /quota",
               "Show how much the workspace holds, and may hold.", kAdmin},
              ShowQuota),
+      Define({"nodes.list", "nodes", "GET /nodes", "List the servers that share the workspace.",
+              kAdmin},
+             ListNodes),
   };
 }
 

@@ -3,6 +3,7 @@
 #include "access/rights.h"
 #include "access/roles.h"
 #include "access/secrets.h"
+#include "access/throttle.h"
 #include "operations/accounts.h"
 #include "operations/define.h"
 
@@ -49,13 +50,13 @@ Me Present(const Context& context, const access::Principal& principal) {
 Me WhoAmI(const Context& context, const Nothing&) { return Present(context, context.asker()); }
 
 User CheckPassword(const Context& context, const std::string& name, const std::string& password) {
-  context.shared.throttle.Attempt(name, context.call.address, context.Now());
+  access::CountSignIn(context.catalog(), name, context.call.address, context.Now());
   const User user = access::FindUser(context.catalog(), name).value_or(User());
   if (!access::PasswordMatches(user.password_hash, password) || user.disabled) {
     throw Refusal("bad_credentials", "That name and password do not match.",
                   "Try again, or ask an admin for a link to choose a new password.");
   }
-  context.shared.throttle.Succeeded(name, context.call.address);
+  access::ForgiveSignIn(context.catalog(), name, context.call.address);
   return user;
 }
 
