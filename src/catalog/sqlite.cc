@@ -88,7 +88,7 @@ class Sqlite final : public Database {
     }
   }
 
- std::unique_ptr<Lock> TakeLock(const std::string& name, Lock::Wait wait) override {
+  std::unique_ptr<Lock> TakeLock(const std::string& name, Lock::Wait wait) override {
     const std::filesystem::path folder = std::filesystem::path(path_).parent_path() / "locks";
     MakeFolders(folder);
     auto lock = std::make_unique<LockedFile>(folder / name, wait);
@@ -132,10 +132,11 @@ class Sqlite final : public Database {
     if (status == SQLITE_FULL) {
       throw MachineFailure("disk_full", std::move(message), "Free some space and try again.");
     }
+    if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB) {
+      throw CorruptFile(MachineFailure("catalog_failed", std::move(message), kCorruptFileHint));
+    }
     throw MachineFailure("catalog_failed", std::move(message),
-                         status == SQLITE_CORRUPT || status == SQLITE_NOTADB
-                             ? "Put back that file from a backup. The tables do not depend on it."
-                             : "Check its permissions and the disk, then try again.");
+                         "Check its permissions and the disk, then try again.");
   }
 
   std::string path_;

@@ -4,9 +4,18 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/error.h"
 #include "catalog/database.h"
 
 namespace varve::catalog {
+
+// The machine failure of a file that SQLite finds malformed.
+struct CorruptFile : Error {
+  explicit CorruptFile(Error error) : Error(std::move(error)) {}
+};
+
+constexpr const char* kCorruptFileHint =
+    "Put back catalog.db from a backup, or rebuild it from the tables with `varve recover`.";
 
 // Makes the file and its folder if they are absent.
 std::unique_ptr<Database> OpenSqlite(const std::filesystem::path& file);

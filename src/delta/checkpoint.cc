@@ -15,6 +15,7 @@
 #include "delta/paths.h"
 #include "delta/refusals.h"
 #include "delta/replay.h"
+#include "delta/seal.h"
 
 namespace varve::delta {
 namespace {
@@ -152,7 +153,8 @@ void WriteCheckpoint(const Table& table, const Snapshot& snapshot) {
   });
   batches.push_back(BatchOfObjects(schema, actions));
   const auto bytes = EncodeParquet(schema, batches, {}, before_tombstones).bytes;
-  table.storage->Put(ClassicCheckpointKey(table, snapshot.version), std::string_view(*bytes));
+  table.storage->Put(ClassicCheckpointKey(table, snapshot.version),
+                     SealedCheckpoint(std::string_view(*bytes)));
   WriteCheckpointHint(table, snapshot.version, count);
 }
 

@@ -3,6 +3,7 @@
 #include "delta/log.h"
 #include "delta/log_files.h"
 #include "delta/refusals.h"
+#include "delta/seal.h"
 
 namespace varve::delta {
 namespace {
@@ -24,7 +25,7 @@ CommitOutcome WriteCommit(const Table& table, LogVersion version, const Commit& 
                 commit.info["timestamp"].kind() == Json::Kind::kNumber,
             "a commit has a txnId and a timestamp");
   const std::string key = CommitKey(table, version);
-  const std::string text = CommitText(commit);
+  const std::string text = SealedCommit(CommitText(commit));
   bool may_have_landed = false;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     try {

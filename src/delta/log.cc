@@ -17,7 +17,7 @@
 namespace varve::delta {
 namespace {
 
-// How far past a missing commit to look for later ones. FindLogDamage finds any gap.
+// How far past a missing commit to look for later ones. ListLogDamage finds any gap.
 constexpr std::array kProbeDistances = {1, 2, 3, 4, 6, 8, 12, 16, 32, 64};
 
 bool HasCommit(const Table& table, LogVersion version) {

@@ -37,10 +37,6 @@ LogVersion OldestVersion(const Table& table);
 // that does not date itself. Copying a table changes these times.
 std::map<LogVersion, Instant> LogFileTimes(const Table& table);
 
-// Lists the whole log. Says what is wrong if it has a gap or an unreadable commit, or if its newest
-// checkpoint is not what the commits add up to; else nothing.
-std::optional<std::string> FindLogDamage(const Table& table);
-
 // Moves `snapshot` on by the commit that follows it. It never searches the snapshot's files; a
 // removal only shifts those that came later.
 void Apply(const Commit& commit, Snapshot& snapshot);

@@ -100,6 +100,8 @@ std::string ClassicCheckpointKey(const Table& table, LogVersion version) {
   return LogKey(table, fmt::format("{:020}.checkpoint.parquet", version));
 }
 
+std::string CheckpointHintKey(const Table& table) { return LogKey(table, kHintName); }
+
 LogListing ListLog(const Table& table) {
   LogListing listing;
   std::map<std::pair<LogVersion, int64_t>, std::vector<std::string>> parts_seen;
@@ -124,10 +126,13 @@ LogListing ListLog(const Table& table) {
 }
 
 std::optional<Checkpoint> ReadCheckpointHint(const Table& table) {
-  const Json hint = ReadHint(table);
-  if (hint.is_null()) return std::nullopt;
+  const std::optional<std::string> text = table.storage->Read(CheckpointHintKey(table));
+  return text ? ParseCheckpointHint(table, *text) : std::nullopt;
+}
+
+std::optional<Checkpoint> ParseCheckpointHint(const Table& table, std::string_view text) {
   try {
-    return HintedCheckpoint(table, hint);
+    return HintedCheckpoint(table, Json::Parse(text, kHintName));
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -146,7 +151,7 @@ bool IsCheckpointDue(const Table& table, LogVersion version) {
 }
 
 void WriteCheckpointHint(const Table& table, LogVersion version, int64_t actions) {
-  table.storage->Put(LogKey(table, kHintName),
+  table.storage->Put(CheckpointHintKey(table),
                      Json::Object({{"version", version.value}, {"size", actions}}).Dump());
 }
 

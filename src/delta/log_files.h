@@ -25,12 +25,14 @@ struct LogListing {
 
 std::string CommitKey(const Table& table, LogVersion version);
 std::string ClassicCheckpointKey(const Table& table, LogVersion version);
+std::string CheckpointHintKey(const Table& table);
 
 LogListing ListLog(const Table& table);
 
 // The checkpoint that `_last_checkpoint` names, which need not exist. Nothing if that hint is
 // missing or makes no sense.
 std::optional<Checkpoint> ReadCheckpointHint(const Table& table);
+std::optional<Checkpoint> ParseCheckpointHint(const Table& table, std::string_view text);
 void WriteCheckpointHint(const Table& table, LogVersion version, int64_t actions);
 
 }  // namespace varve::delta

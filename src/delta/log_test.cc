@@ -4,6 +4,7 @@
 
 #include "delta/action_json.h"
 #include "delta/log_files.h"
+#include "delta/seal.h"
 #include "delta/test_table.h"
 
 namespace varve::delta {
@@ -211,10 +212,36 @@ TEST_F(LogTest, ADamagedCheckpointGivesWayToAnOlderOneAndThenToTheCommits) {
     bytes[bytes.find("app")] = 'x';
     storage.Put(key, version == 10 ? bytes : bytes.substr(0, 100));
     ExpectWholeTable();
-    EXPECT_THAT(FindLogDamage(table), Optional(HasSubstr("10.checkpoint.parquet cannot be read")));
+    EXPECT_THAT(FindLogDamage(table), Optional(HasSubstr("10.checkpoint.parquet fails its")));
   }
   storage.Remove(CommitKey(table, {0}));
   EXPECT_THAT(Opening(), IsRefusal("damaged_table", "checkpoint.parquet"));
+}
+
+TEST_F(LogTest, ABitFlippedInAnyByteOfACommitOrCheckpointBreaksItsSeal) {
+  LandUpTo(5);
+  const auto sweep = [&](const std::string& key, Seal (*seal_of)(std::string_view)) {
+    const std::string sound = *storage.Read(key);
+    ASSERT_EQ(seal_of(sound), Seal::kIntact);
+    for (size_t at = 0; at < sound.size(); ++at) {
+      std::string flipped = sound;
+      flipped[at] = static_cast<char>(static_cast<unsigned char>(sound[at]) ^ (1U << at % 8));
+      if (seal_of(flipped) == Seal::kBroken) continue;
+      // A footer's length says where the seal is, so only reading shows that it is wrong.
+      storage.Put(key, flipped);
+      EXPECT_THAT(FindLogDamage(table), Optional(HasSubstr("cannot be read"))) << at;
+    }
+    storage.Put(key, sound);
+  };
+  sweep(CommitKey(table, {0}), SealOfCommit);
+  sweep(ClassicCheckpointKey(table, {5}), SealOfCheckpoint);
+}
+
+TEST_F(LogTest, ACommitThatIsWrittenAgainHasOneSeal) {
+  LandUpTo(1);
+  const Commit commit = *ReadCommit(table, {1});
+  ASSERT_EQ(WriteCommit(table, {2}, commit), CommitOutcome::kLanded);
+  EXPECT_EQ(storage.Read(CommitKey(table, {2})), storage.Read(CommitKey(table, {1})));
 }
 
 TEST_F(LogTest, ACheckpointThatLostAFileIsFound) {

@@ -24,11 +24,6 @@ bool IsUnreserved(char c) {
          std::string_view("-._~/=").contains(c);
 }
 
-bool IsAbsolute(std::string_view logged) {
-  const size_t slash = logged.find('/');
-  return slash != std::string_view::npos && (slash == 0 || logged[slash - 1] == ':');
-}
-
 // Engines spell one place in several ways.
 std::string UsualSpelling(std::string location) {
   if (location.starts_with("file:///")) return location.substr(7);
@@ -66,6 +61,11 @@ std::string PercentDecode(std::string_view path) {
     }
   }
   return decoded;
+}
+
+bool IsAbsolute(std::string_view logged) {
+  const size_t slash = logged.find('/');
+  return slash != std::string_view::npos && (slash == 0 || logged[slash - 1] == ':');
 }
 
 std::string KeyOf(const Table& table, std::string_view path) {

@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "delta/data_file.h"
 #include "delta/log.h"
+#include "delta/log_damage.h"
 #include "delta/schema.h"
 #include "storage/folder_storage.h"
 
@@ -53,5 +54,14 @@ struct TableTest : testing::Test {
   Storage storage{scratch.path()};
   Table table{&storage, "a table's+%20é"};
 };
+
+// What is wrong with the log's commits and checkpoints, if anything.
+inline std::optional<std::string> FindLogDamage(const Table& table) {
+  std::optional<std::string> all;
+  for (const LogDamage& damage : ListLogDamage(table)) {
+    if (damage.part != LogDamage::Part::kHint) all = all.value_or("") + damage.message;
+  }
+  return all;
+}
 
 }  // namespace varve::delta

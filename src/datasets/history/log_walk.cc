@@ -35,7 +35,7 @@ std::map<std::string, LoggedFile> LoggedFiles(Workspace& workspace, const Datase
     if (born == kept.size()) return;
     LoggedFile& file = files[identity];
     if (!file.first_needed) file.first_needed = kept[born];
-    file.last_needed = kept.back();
+    file.spans.push_back({kept[born], kept.back()});
   };
   const auto follow = [&](const Dataset& after, const delta::Commit& commit) {
     for (const delta::DataFile& file : commit.removed) {

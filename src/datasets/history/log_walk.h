@@ -19,11 +19,17 @@ void WalkLog(Workspace& workspace, Dataset dataset, LogVersion last, const Commi
 // The dataset before its first commit.
 Dataset Unborn(const Dataset& dataset);
 
+struct VersionSpan {
+  Version first;
+  Version last;
+};
+
 // A file that the log has named, and the kept versions that read it.
 struct LoggedFile {
   delta::DataFile file;
   std::optional<Version> first_needed;  // Nothing if only expired versions do.
-  Version last_needed;
+  std::vector<VersionSpan>
+      spans;  // One for each time that it was added. Some within may have expired.
 };
 
 // Every such file by its identity, so once for each deletion vector that it has had. `also` is

@@ -29,7 +29,8 @@ struct Verified {
 
 // Checks one dataset, or all that the asker maintains: the log and its checkpoints, each version's
 // counts, the checksum of every file that a kept version needs, and the current rows against the
-// key and checks. Refuses with `damaged` and a problem for each finding.
+// key and checks. Refuses with `damaged` and a problem for each finding, which names the versions
+// that it affects. For an admin who names no dataset, it checks a SQLite catalog too.
 std::vector<Verified> Verify(const Session& session, const std::optional<std::string>& name);
 
 }  // namespace varve::datasets
