@@ -183,13 +183,19 @@ void AddBuild(const Session& session, const catalog::Entry& entry,
   catalog::Catalog& catalog = session.workspace.catalog;
   bool reads_inputs = true;
   for (const datasets::InputVersion& input : standing.build->inputs) {
-    const auto found = catalog::FindById(catalog, input.id);
-    const bool is_seen = found && access::ReadsWhole(session.principal, *found);
+    const auto read = catalog::FindById(catalog, input.id);
+    const bool is_seen = read && access::ReadsWhole(session.principal, *read);
     if (is_seen) reading.built_from[input.name] = input.version;
     reads_inputs &= is_seen;
   }
   if (!is_latest) return;
-  const Stored stored = RequireDefinition(catalog, entry);
+  const std::optional<Stored> found = FindDefinition(catalog, entry.id);
+  if (!found) {
+    reading.behind = true;
+    reading.failure = "Its query was lost with the catalog. `varve derive` gives it one again.";
+    return;
+  }
+  const Stored& stored = *found;
   try {
     const Inputs inputs = BindInputs(AuthorsSession(session, stored), stored, false);
     reading.behind = inputs.any_behind || inputs.build.fingerprint != standing.build->fingerprint;

@@ -148,7 +148,9 @@ Proposal Derive(const Session& session, const DatasetName& name, const std::stri
   const datasets::Dataset dataset = entry.state == catalog::State::kLive
                                         ? Open(session.workspace, entry)
                                         : datasets::Dataset{entry};
-  if (!entry.IsDerived() || dataset.HasStructure()) {
+  // One that was recovered from storage has rows, and has lost its query.
+  if (!entry.IsDerived() ||
+      (dataset.HasStructure() && FindDefinition(session.workspace.catalog, entry.id))) {
     throw Refusal(
         "name_taken",
         fmt::format("There is already a {} called {}, and a derived dataset's query is fixed.",
