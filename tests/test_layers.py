@@ -30,6 +30,7 @@ DEPTHS = {folder: depth for depth, row in enumerate(LAYERS) for folder in row}
 # The files that may include a library's headers, directly or through one of ours.
 HOMES = {
     "duckdb": ["engine/*"],
+    "aws/": ["storage/s3/aws.cc"],
     "CLI/": ["cli/arguments.cc"],
     "httplib": ["http/wire/listener.cc"],
     "curl/": ["net/fetch.cc", "net/links.cc"],

@@ -13,9 +13,10 @@ enum class Fact {
   kServedUrl,      // Where it was last served, for the links that the command line makes.
   kOutbound,       // The allow-list of outbound addresses, joined by commas.
   kExportsFolder,  // As it was last served; empty for the workspace's own.
+  kWorkspaceId,    // Its storage holds the same. None while both lie in the folder.
 };
 constexpr auto Spellings(Fact) {
-  return Spelled("hash_key", "served_url", "outbound", "exports_folder");
+  return Spelled("hash_key", "served_url", "outbound", "exports_folder", "workspace_id");
 }
 
 std::optional<std::string> FindFact(Catalog& catalog, Fact fact);

@@ -53,10 +53,10 @@ Reply Try(const Invocation& invocation, std::span<const Operation> table, Call c
   }
   call.principal = access::FolderOwner();
   const std::filesystem::path folder = WorkspaceFolder(invocation);
-  // Only these have a use for settings, so a faulty varve.toml stops no other command.
+  // Only these have a use for the other settings.
   const operations::Settings settings = operation.description.name.starts_with("suggestions.")
                                             ? http::ReadSettings(folder, std::nullopt, {}).workspace
-                                            : operations::Settings();
+                                            : http::ReadPlaces(folder);
   return {operations::Service(folder, settings).Perform(operation, call, request)};
 }
 

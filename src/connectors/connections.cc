@@ -37,7 +37,7 @@ bool Holds(const fs::path& folder, const fs::path& path) {
 std::string AllowedPath(const Setting& setting, const std::string& path, bool is_operators) {
   const fs::path resolved = Resolved(path);
   if (is_operators) return resolved;
-  const fs::path workspace = Resolved(setting.storage.Locate(""));
+  const fs::path workspace = Resolved(setting.folder);
   const bool is_in_a_root = std::ranges::any_of(
       setting.roots, [&](const std::string& root) { return Holds(Resolved(root), resolved); });
   if (is_in_a_root && !Holds(workspace, resolved) && !Holds(resolved, workspace)) return resolved;
@@ -45,6 +45,15 @@ std::string AllowedPath(const Setting& setting, const std::string& path, bool is
       "path_not_allowed",
       fmt::format("{} is outside the folders that this server may read.", Shorten(path)),
       "The operator lists those in the setting source_roots. The workspace is never one.");
+}
+
+// The endpoint is not compared, since one store has many addresses.
+void CheckOutsideStorage(const Setting& setting, const Location& place) {
+  const std::string own = setting.storage.Locate("") + "/";
+  const std::string root = BucketRoot(place);
+  if (!root.starts_with(own) && !own.starts_with(root)) return;
+  throw Refusal("path_not_allowed", "That part of the bucket holds the workspace, or lies in it.",
+                "Give a prefix beside the workspace's.");
 }
 
 Endpoint EndpointFor(const Setting& setting, const access::Principal& author, Location location,
@@ -60,6 +69,8 @@ Endpoint EndpointFor(const Setting& setting, const access::Principal& author, Lo
   }
   if (IsOnThisMachine(place.protocol))
     place.path = AllowedPath(setting, place.path, endpoint.is_operators);
+  if (place.protocol == Protocol::kS3 && !endpoint.is_operators)
+    CheckOutsideStorage(setting, place);
   if (const auto file = place.options.find("ca_file"); file != place.options.end()) {
     file->second = AllowedPath(setting, file->second, endpoint.is_operators);
   }
@@ -67,6 +78,11 @@ Endpoint EndpointFor(const Setting& setting, const access::Principal& author, Lo
 }
 
 }  // namespace
+
+std::string BucketRoot(const Location& location) {
+  const std::string root = fmt::format("s3://{}/{}", location.server().host, location.path);
+  return root.ends_with('/') ? root : root + "/";
+}
 
 Connection Choose(const Setting& setting, const access::Principal& asker, const std::string& text,
                   Secrets secrets) {

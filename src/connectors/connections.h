@@ -72,4 +72,7 @@ access::Principal AuthorWithId(catalog::Catalog& catalog, const std::string& use
 // Where this person's own addresses may lead.
 net::Reach ReachOf(catalog::Catalog& catalog, const access::Principal& principal);
 
+// For S3: s3://BUCKET/PREFIX/, to compare with where a workspace lies.
+std::string BucketRoot(const Location& location);
+
 }  // namespace varve::connectors

@@ -19,6 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kKeyFile = "secret.key";
+
 using Key = std::array<unsigned char, crypto_secretbox_KEYBYTES>;
 
 unsigned char* BytesOf(std::string& text) { return reinterpret_cast<unsigned char*>(text.data()); }
@@ -36,14 +38,24 @@ void MakeKeyFile(const fs::path& path) {
   SyncFolder(path.parent_path());
 }
 
+// Whoever made it, and whether or not its maker was told so, all read the same one back.
+std::string EstablishedPhrase(storage::Storage& storage) {
+  if (storage.IsFolder()) {
+    MakeKeyFile(storage.Locate(kKeyFile));
+  } else if (!storage.Exists(kKeyFile)) {
+    storage.PutIfAbsent(kKeyFile, access::NewSecret() + "\n");
+  }
+  if (std::optional<std::string> phrase = storage.Read(kKeyFile)) return *std::move(phrase);
+  throw MachineFailure("storage_failed", "The key that seals secrets could not be stored.",
+                       "Try again.");
+}
+
 Key KeyOf(storage::Storage& storage, bool may_make) {
   Invariant(sodium_init() >= 0, "libsodium starts");
   const char* const given = std::getenv("VARVE_SECRET_KEY");
   std::string phrase = given == nullptr ? "" : given;
-  if (phrase.empty()) {
-    if (may_make) MakeKeyFile(storage.Locate("secret.key"));
-    phrase = storage.Read("secret.key").value_or("");
-  }
+  if (phrase.empty())
+    phrase = may_make ? EstablishedPhrase(storage) : storage.Read(kKeyFile).value_or("");
   phrase = std::string(Trim(phrase));
   Key key{};
   crypto_generichash(key.data(), key.size(), BytesOf(phrase), phrase.size(), nullptr, 0);

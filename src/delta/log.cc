@@ -13,6 +13,7 @@
 #include "delta/log_files.h"
 #include "delta/refusals.h"
 #include "delta/replay.h"
+#include "storage/transfer.h"
 
 namespace varve::delta {
 namespace {
@@ -25,8 +26,11 @@ bool HasCommit(const Table& table, LogVersion version) {
 }
 
 bool HasCommitAfter(const Table& table, LogVersion version) {
-  return std::ranges::any_of(
-      kProbeDistances, [&](int distance) { return HasCommit(table, {version.value + distance}); });
+  std::array<std::string, kProbeDistances.size()> keys;
+  std::ranges::transform(kProbeDistances, keys.begin(), [&](int distance) {
+    return CommitKey(table, {version.value + distance});
+  });
+  return storage::AnyExists(*table.storage, keys);
 }
 
 Error MissingCommit(const Table& table, LogVersion version) {

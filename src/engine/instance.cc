@@ -15,6 +15,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "engine/bucket_files.h"
 #include "engine/deleted_rows.h"
 #include "engine/guard.h"
 #include "engine/parameters.h"
@@ -146,6 +147,7 @@ Instance::Instance(const Statement& statement, std::span<const std::string> tabl
     database_.emplace(paths);
     context_.spill_folder = database_->spill_folder();
     if (std::ranges::any_of(bindings | std::views::values, AddsFunctions)) database_->NeverReuse();
+    SetBucketFiles(*database_->connection().context->db->config.file_system, bindings);
     AddScanFunctions(*database_->connection().context->db, bindings);
     Relations made;
     for (const std::string& table : tables) Define(table, RelationOf(table, bindings, made));

@@ -96,9 +96,11 @@ std::string StoredName(const Column& column) { return PrivateName(column.name); 
 
 uintmax_t EstimatedRows(const Binding& binding) {
   uintmax_t bytes = 0;
-  for (const std::string& path : binding.parquet_paths) {
+  for (size_t i = 0; i < binding.parquet_paths.size(); ++i) {
     std::error_code error;
-    const uintmax_t size = std::filesystem::file_size(path, error);
+    const uintmax_t size = i < binding.file_bytes.size()
+                               ? binding.file_bytes[i]
+                               : std::filesystem::file_size(binding.parquet_paths[i], error);
     if (!error) bytes += size;
   }
   return 1 + bytes / (kBytesPerValue * std::max<size_t>(binding.columns.size(), 1));

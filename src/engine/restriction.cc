@@ -72,6 +72,7 @@ Relation RestrictedScanOf(duckdb::DatabaseInstance& database, const std::string&
   const Restriction& restriction = *binding.restriction;
   Binding kept{.columns = binding.columns,
                .parquet_paths = binding.parquet_paths,
+               .file_bytes = binding.file_bytes,
                .deleted_rows = binding.deleted_rows};
   for (const std::string& name : restriction.hidden) {
     std::erase_if(kept.columns, [&](const Column& c) { return EqualIgnoringCase(c.name, name); });

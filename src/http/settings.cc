@@ -15,6 +15,7 @@
 #include "http/web_app.h"
 #include "net/address.h"
 #include "net/networks.h"
+#include "storage/open_storage.h"
 
 namespace varve::http {
 namespace {
@@ -135,11 +136,22 @@ void Check(const Settings& settings) {
           "an address such as https://tiles.example.org/{z}/{x}/{y}.png");
   Require(settings.workspace.model_url.empty() || net::Url::Parse(settings.workspace.model_url),
           "model_url", "an address such as http://localhost:8080/v1");
+  Require(settings.workspace.storage.empty() || storage::IsInBucket(settings.workspace.storage),
+          "storage", "an address such as s3://BUCKET/PREFIX");
   const OidcSettings& oidc = settings.oidc;
   Require(oidc.issuer.empty() == oidc.client_id.empty(), "oidc_client_id",
           "given together with oidc_issuer");
   Require(oidc.issuer.empty() || net::IsPrivateChannel(oidc.issuer), "oidc_issuer",
           "an https address");
+}
+
+bool MayNamePlaces(const fs::path& file) {
+  const auto is_set = [](const char* name) { return std::getenv(name) != nullptr; };
+  if (std::ranges::any_of(std::array{"VARVE_STORAGE", "VARVE_CATALOG", "VARVE_TRINO_URL"}, is_set))
+    return true;
+  const std::string text = fs::is_regular_file(file) ? File::Open(file).ReadAll(limits::kMiB) : "";
+  return std::ranges::any_of(std::array{"storage", "catalog", "trino", "s3://", "postgres"},
+                             [&](const char* word) { return text.contains(word); });
 }
 
 }  // namespace
@@ -162,6 +174,17 @@ Settings ReadSettings(const fs::path& workspace, const std::optional<fs::path>& 
   std::string& public_url = settings.workspace.public_url;
   if (!public_url.empty()) public_url = net::Url::Parse(public_url)->Origin();
   return settings;
+}
+
+operations::Settings ReadPlaces(const fs::path& workspace) {
+  if (!MayNamePlaces(workspace / "varve.toml")) return {};
+  const operations::Settings all = ReadSettings(workspace, std::nullopt, {}).workspace;
+  return {.storage = all.storage,
+          .catalog = all.catalog,
+          .lease_seconds = all.lease_seconds,
+          .trino_url = all.trino_url,
+          .trino_catalog = all.trino_catalog,
+          .trino_password = all.trino_password};
 }
 
 }  // namespace varve::http

@@ -52,4 +52,8 @@ struct Settings {
 Settings ReadSettings(const std::filesystem::path& workspace,
                       const std::optional<std::filesystem::path>& file, const Json& flags);
 
+// Those that bear on any command: where the tables, the catalog and Trino are. So that a fault in a
+// server's settings stops no command, it is refused only if it may hide one of these.
+operations::Settings ReadPlaces(const std::filesystem::path& workspace);
+
 }  // namespace varve::http

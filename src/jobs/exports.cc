@@ -8,19 +8,25 @@
 #include "base/label.h"
 #include "base/text.h"
 #include "catalog/facts.h"
+#include "storage/folder_storage.h"
+#include "storage/transfer.h"
 
 namespace varve::jobs {
 namespace {
 
 constexpr int64_t kUnwritten = -1;
 
-// The catalog has the server's setting, so that a purge from the command line finds them too.
-std::filesystem::path FolderOf(storage::Storage& storage, catalog::Catalog& catalog,
-                               const Export& file) {
-  std::string usual = storage.Locate("exports/" + file.id);
+std::string FolderKey(const Export& file) { return "exports/" + file.id; }
+
+// Nothing if it belongs in a bucket. The catalog has the server's setting, so that a purge from the
+// command line finds them too.
+std::optional<std::filesystem::path> FolderOf(storage::Storage& storage, catalog::Catalog& catalog,
+                                              const Export& file) {
   const std::string chosen = FindFact(catalog, catalog::Fact::kExportsFolder).value_or("");
-  if (chosen.empty() || std::filesystem::exists(usual)) return usual;
-  return std::filesystem::path(chosen) / file.id;
+  const std::string usual = FolderKey(file) + (storage.IsFolder() ? "" : "/" + file.name);
+  if (!chosen.empty() && !storage.Exists(usual)) return std::filesystem::path(chosen) / file.id;
+  if (storage.IsFolder()) return storage.Locate(usual);
+  return std::nullopt;
 }
 
 }  // namespace
@@ -34,8 +40,8 @@ void CheckExportName(const std::string& name) {
       "Give a name such as orders.csv. The file becomes an export to download.");
 }
 
-void Exports::Begin(const access::Principal& asker, Export& file,
-                    std::span<const std::string> datasets) {
+std::string Exports::Begin(const access::Principal& asker, Export& file,
+                           std::span<const std::string> datasets) {
   CheckExportName(file.name);
   file.bytes = kUnwritten;
   file.user_id = asker.identity.user_id;
@@ -47,23 +53,37 @@ void Exports::Begin(const access::Principal& asker, Export& file,
 
   Remove(file);  // What an interrupted job left.
   catalog::Insert(catalog_, file);
-  MakeFolders(FolderOf(storage_, catalog_, file));
+  if (const auto folder = FolderOf(storage_, catalog_, file)) {
+    MakeFolders(*folder);
+    return *folder / file.name;
+  }
+  draft_ = std::make_unique<ScratchFolder>();
+  return draft_->path() / file.name;
 }
 
 bool Exports::End(Export& file) {
+  const std::filesystem::path folder =
+      draft_ ? draft_->path() : FolderOf(storage_, catalog_, file).value_or("");
   std::error_code absent;
-  file.bytes = static_cast<int64_t>(std::filesystem::file_size(PathOf(file), absent));
+  file.bytes = static_cast<int64_t>(std::filesystem::file_size(folder / file.name, absent));
   if (absent) {
     Remove(file);
     return false;
   }
-  SyncFolder(FolderOf(storage_, catalog_, file));
+  if (draft_) {
+    storage_.PutFile(FolderKey(file) + "/" + file.name, folder / file.name);
+  } else {
+    SyncFolder(folder);
+  }
   catalog::Update(catalog_, file);
   return true;
 }
 
-std::string Exports::PathOf(const Export& file) const {
-  return FolderOf(storage_, catalog_, file) / file.name;
+std::shared_ptr<arrow::io::RandomAccessFile> Exports::Open(const Export& file) const {
+  const auto folder = FolderOf(storage_, catalog_, file);
+  if (!folder) return storage::RequireOpen(storage_, FolderKey(file) + "/" + file.name);
+  storage::FolderStorage local(*folder);
+  return storage::RequireOpen(local, file.name);
 }
 
 catalog::NextCursor Exports::List(const std::string& user_id, const catalog::Paging& paging,
@@ -95,7 +115,11 @@ void Exports::CheckStillAllowed(const access::Principal& asker, const Export& fi
 }
 
 void Exports::Remove(const Export& file) {
-  std::filesystem::remove_all(FolderOf(storage_, catalog_, file));
+  if (const auto folder = FolderOf(storage_, catalog_, file)) {
+    std::filesystem::remove_all(*folder);
+  } else {
+    storage_.RemoveFolder(FolderKey(file));
+  }
   catalog_.Run("DELETE FROM exports WHERE id = $1", {file.id});
 }
 

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 
 #include "access/principal.h"
 #include "base/clock.h"
+#include "base/file.h"
 #include "catalog/paging.h"
 #include "storage/storage.h"
 
@@ -42,13 +44,14 @@ class Exports {
   Exports(storage::Storage& storage, catalog::Catalog& catalog)
       : storage_(storage), catalog_(catalog) {}
 
-  // Records one that is about to be written from these datasets, at PathOf.
-  void Begin(const access::Principal& asker, Export& file, std::span<const std::string> datasets);
+  // Records one that is about to be written from these datasets, and gives the path to write to.
+  std::string Begin(const access::Principal& asker, Export& file,
+                    std::span<const std::string> datasets);
 
   // Lists it if its file was written, and else forgets it.
   bool End(Export& file);
 
-  std::string PathOf(const Export& file) const;
+  std::shared_ptr<arrow::io::RandomAccessFile> Open(const Export& file) const;
 
   // With no user, everyone's.
   catalog::NextCursor List(const std::string& user_id, const catalog::Paging& paging, Instant now,
@@ -67,6 +70,7 @@ class Exports {
  private:
   storage::Storage& storage_;
   catalog::Catalog& catalog_;
+  std::unique_ptr<ScratchFolder> draft_;  // Holds the one that was begun, on its way to a bucket.
 };
 
 }  // namespace varve::jobs

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "storage/open_storage.h"
 
 namespace varve::jobs {
 namespace {
@@ -31,8 +32,8 @@ int64_t BytesBelow(const fs::path& folder) {
 
 }  // namespace
 
-Quota::Quota(fs::path folder, int64_t limit_bytes)
-    : folder_(std::move(folder)), limit_bytes_(limit_bytes) {}
+Quota::Quota(fs::path folder, std::string bucket, int64_t limit_bytes)
+    : folder_(std::move(folder)), bucket_(std::move(bucket)), limit_bytes_(limit_bytes) {}
 
 void Quota::CheckRoom(uint64_t bytes) {
   const std::lock_guard lock(mutex_);
@@ -79,9 +80,14 @@ bool Quota::Fits(uint64_t bytes) const {
 }
 
 void Quota::MeasureLocked() {
-  used_ = 0;
-  for (const char* part : {"tables", "blobs", "staging", "exports"})
-    used_ += BytesBelow(folder_ / part);
+  int64_t used = 0;
+  for (const char* part : {"tables", "blobs", "staging", "exports"}) {
+    used += BytesBelow(folder_ / part);
+    if (bucket_.empty()) continue;
+    for (const storage::Object& object : storage::OpenStorage(bucket_)->ListAll(part))
+      used += static_cast<int64_t>(object.size);
+  }
+  used_ = used;
   measured_ = true;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <mutex>
+#include <string>
 
 namespace varve::jobs {
 
@@ -11,8 +12,8 @@ namespace varve::jobs {
 // refuses. Safe from several threads.
 class Quota {
  public:
-  // With no limit, the disk's free space is one.
-  Quota(std::filesystem::path folder, int64_t limit_bytes);
+  // With no limit, the disk's free space is one. `bucket` is empty unless the storage is there.
+  Quota(std::filesystem::path folder, std::string bucket, int64_t limit_bytes);
 
   // Each refuses with `quota_exceeded`. Spend is called before the bytes are written.
   void CheckRoom(uint64_t bytes);
@@ -30,6 +31,7 @@ class Quota {
   void MeasureLocked();
 
   const std::filesystem::path folder_;
+  const std::string bucket_;
   const int64_t limit_bytes_;
   std::mutex mutex_;
   bool measured_ = false;

@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "catalog/records.h"
 #include "jobs/job.h"
+#include "storage/folder_storage.h"
+#include "storage/transfer.h"
 
 namespace varve::jobs {
 namespace {
@@ -30,9 +32,9 @@ void CheckUploadName(const std::string& name) {
 }
 
 // It delegates, so that the file is removed if `fill` throws.
-PassingFile::PassingFile(storage::Storage& storage, const std::string& id, std::string name,
-                         const std::function<void(const Sink&)>& fill)
-    : PassingFile({.name = std::move(name), .path = storage.Locate(KeyOf(id))}) {
+PassingFile::PassingFile(const std::filesystem::path& folder, const std::string& id,
+                         std::string name, const std::function<void(const Sink&)>& fill)
+    : PassingFile({.name = std::move(name), .path = folder / KeyOf(id)}) {
   MakeFolders(input_.path.parent_path());
   File file = File::Create(input_.path);
   fill([&](std::string_view bytes) { file.Write(bytes); });
@@ -44,16 +46,21 @@ PassingFile::~PassingFile() {
   std::filesystem::remove(input_.path, left_for_housekeeping);
 }
 
+void PassingFile::RemoveOlder(const std::filesystem::path& folder, Instant before) {
+  storage::FolderStorage local(folder);
+  for (const storage::Object& file : local.List(kFolder)) {
+    if (file.modified < before) local.Remove(KeyOf(file.name));
+  }
+}
+
 void Uploads::Add(const access::Principal& sender, Upload& upload,
                   const std::function<void(const Sink&)>& fill) {
-  MakeFolders(storage_.Locate(kFolder));
-  DraftFile draft(storage_.Locate(KeyOf(upload.id)));
-  fill([&](std::string_view bytes) {
-    draft.Write(bytes);
-    upload.bytes += std::ssize(bytes);
+  storage::PutStream(storage_, KeyOf(upload.id), [&](const Sink& sink) {
+    fill([&](std::string_view bytes) {
+      sink(bytes);
+      upload.bytes += std::ssize(bytes);
+    });
   });
-  draft.Publish();
-  SyncFolder(storage_.Locate(kFolder));
   upload.keeper_id = KeeperOf(sender);
   catalog::Insert(catalog_, upload);
 }
@@ -66,11 +73,17 @@ std::vector<formats::Input> Uploads::Gather(const access::Principal& sender,
         "Give the ids of your uploads.");
   }
   std::vector<formats::Input> inputs;
+  inputs.reserve(ids.size());
+  const auto spool = storage_.IsFolder() ? nullptr : std::make_shared<const ScratchFolder>();
   for (const std::string& id : ids) {
     const Upload upload = Require(sender, id);
-    inputs.push_back({.name = upload.name,
-                      .path = storage_.Locate(KeyOf(upload.id)),
-                      .size = static_cast<uint64_t>(upload.bytes)});
+    formats::Input& input = inputs.emplace_back(upload.name, storage_.Locate(KeyOf(upload.id)),
+                                                static_cast<uint64_t>(upload.bytes), spool);
+    if (!spool) continue;
+    input.path = spool->path() / upload.id;
+    File copy = File::Create(input.path);
+    storage::ReadThrough(*storage::RequireOpen(storage_, KeyOf(upload.id)),
+                         [&](std::string_view bytes) { copy.Write(bytes); });
   }
   return inputs;
 }

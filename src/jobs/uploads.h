@@ -43,16 +43,19 @@ using Sink = std::function<void(std::string_view)>;
 // Refuses with `bad_text` one that is blank or too long.
 void CheckUploadName(const std::string& name);
 
-// What `fill` gives its sink, as a file in staging/ that lasts as long as this does.
+// What `fill` gives its sink, as a file in the workspace's own folder that lasts as long as this.
 class PassingFile {
  public:
-  PassingFile(storage::Storage& storage, const std::string& id, std::string name,
+  PassingFile(const std::filesystem::path& folder, const std::string& id, std::string name,
               const std::function<void(const Sink&)>& fill);
   PassingFile(const PassingFile&) = delete;
   PassingFile& operator=(const PassingFile&) = delete;
   ~PassingFile();
 
   const formats::Input& input() const { return input_; }
+
+  // Removes those that a crash has left, where the folder's staging/ holds nothing else.
+  static void RemoveOlder(const std::filesystem::path& folder, Instant before);
 
  private:
   explicit PassingFile(formats::Input input) : input_(std::move(input)) {}
@@ -70,7 +73,7 @@ class Uploads {
            const std::function<void(const Sink&)>& fill);
 
   // Each refuses with `not_found` an id that is not of the sender's own upload. The last two refuse
-  // with `conflict` one that another job has.
+  // with `conflict` one that another job has. What lies in a bucket is gathered into scratch files.
   std::vector<formats::Input> Gather(const access::Principal& sender,
                                      std::span<const std::string> ids);
   void GiveToJob(const access::Principal& sender, const std::string& id, const std::string& job_id);

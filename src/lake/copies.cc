@@ -16,6 +16,7 @@
 #include "formats/convert.h"
 #include "jobs/job.h"
 #include "lake/origin.h"
+#include "storage/folder_storage.h"
 
 namespace varve::lake {
 namespace {
@@ -31,12 +32,6 @@ constexpr uint64_t kBudgetBytes = 10'240 * limits::kMiB;
 constexpr uint64_t kMostBytes = 10 * kBudgetBytes;
 constexpr std::chrono::hours kKeptUnused{24};
 constexpr std::chrono::hours kMayBeInUse{1};
-
-bool Touch(const fs::path& path) {
-  std::error_code absent;
-  fs::last_write_time(path, fs::file_time_type::clock::now(), absent);
-  return !absent;
-}
 
 Array PartitionArray(const Resource& file, const Column& column, int64_t rows) {
   const std::vector<Partition> partitions = PartitionsOf(file.folder);
@@ -88,7 +83,8 @@ class Copier {
       : lens_(lens),
         session_(lens.session()),
         origin_(session_, lens.SourceOf(source_id)),
-        table_{&session_.workspace.storage, datasets::CopiesFolder(source_id)} {
+        local_(session_.workspace.folder),
+        table_{&local_, datasets::CopiesFolder(source_id)} {
     if (origin_.holds_files()) options_ = lens.SourceOf(source_id).options.ForReader();
     for (const Column& column : columns)
       columns_.push_back({.name = column.name, .type = column.type});
@@ -119,7 +115,9 @@ class Copier {
     if (const auto text = table_.storage->Read(table_.folder + "/" + list)) {
       std::vector<std::string> parts = Split(*text, '\n');
       std::erase(parts, "");
-      const auto is_there = [&](const std::string& name) { return Touch(PathOf(name)); };
+      const auto is_there = [&](const std::string& name) {
+        return local_.Touch(table_.folder + "/" + name);
+      };
       if (is_there(list) && std::ranges::all_of(parts, is_there)) return parts;
     }
     std::vector<std::string> parts = Copy(pieces);
@@ -174,7 +172,7 @@ class Copier {
   // A part is named by its content, so a table that is read again and again takes room once.
   void Flush() {
     if (batches_.empty()) return;
-    const uint64_t held = SweepCopies(*table_.storage);
+    const uint64_t held = SweepCopies(session_.workspace.folder);
     if (held > std::min<uint64_t>(kMostBytes, fs::space(table_.storage->Locate("")).available)) {
       throw Refusal("too_large", "The copies that queries are reading have used up their room.",
                     "Try again in an hour, or name a smaller part of it through a virtual folder.");
@@ -191,6 +189,7 @@ class Copier {
   Lens& lens_;
   const Session& session_;
   Origin origin_;
+  storage::FolderStorage local_;
   const delta::Table table_;
   formats::ReadOptions options_;
   Columns columns_;
@@ -222,11 +221,11 @@ std::vector<std::string> CopiesOf(Lens& lens, const Selection& selection) {
   return paths;
 }
 
-uint64_t SweepCopies(storage::Storage& storage) {
+uint64_t SweepCopies(const fs::path& workspace) {
   std::vector<std::tuple<fs::file_time_type, uint64_t, fs::path>> copies;
   uint64_t total = 0;
   std::error_code failed;
-  for (fs::recursive_directory_iterator at(storage.Locate(datasets::CopiesFolder("")), failed), end;
+  for (fs::recursive_directory_iterator at(workspace / datasets::CopiesFolder(""), failed), end;
        !failed && at != end; at.increment(failed)) {
     std::error_code gone;
     const uint64_t bytes = at->file_size(gone);

@@ -1,4 +1,4 @@
-// How SQL reads what lies elsewhere. The exact readers turn it into Parquet files in the workspace,
+// How SQL reads what lies elsewhere. The exact readers turn it into Parquet files on this machine,
 // which the engine then reads as it does a dataset's. So no query touches a source, and policies
 // hold unchanged. The copies are a cache: any may be removed once no query is using it.
 #pragma once
@@ -17,6 +17,6 @@ std::vector<std::string> CopiesOf(Lens& lens, const Selection& selection);
 
 // Removes those that have long been unused, or that are over the budget. Gives the size of the
 // rest.
-uint64_t SweepCopies(storage::Storage& storage);
+uint64_t SweepCopies(const std::filesystem::path& workspace);
 
 }  // namespace varve::lake

@@ -49,6 +49,16 @@ bool IsBelowAny(std::string_view path, const std::set<std::string, std::less<>>&
   return false;
 }
 
+// Each ends with a slash.
+std::vector<std::string> OwnPlaces(const datasets::Workspace& workspace) {
+  std::vector<std::string> places = {workspace.folder / ""};
+  if (!workspace.storage.IsFolder()) places.push_back(workspace.storage.Locate("") + "/");
+  const std::string exports =
+      FindFact(workspace.catalog, catalog::Fact::kExportsFolder).value_or("");
+  if (!exports.empty()) places.push_back(std::filesystem::weakly_canonical(exports) / "");
+  return places;
+}
+
 }  // namespace
 
 Origin::Origin(const Session& session, const connectors::Endpoint& endpoint) {
@@ -58,14 +68,12 @@ Origin::Origin(const Session& session, const connectors::Endpoint& endpoint) {
   } else {
     files_ = connectors::OpenFileStore(endpoint);
   }
-  if (!location.path.starts_with('/')) return;
+  const bool is_bucket = location.protocol == connectors::Protocol::kS3;
+  if (!is_bucket && !location.path.starts_with('/')) return;
   // The workspace's files hold every dataset's rows, whoever may read them.
-  const std::string root = std::filesystem::path(location.path) / "";
-  for (const std::string& folder :
-       {session.workspace.storage.Locate(""),
-        FindFact(session.workspace.catalog, catalog::Fact::kExportsFolder).value_or("")}) {
-    if (folder.empty()) continue;
-    const std::string own = std::filesystem::weakly_canonical(folder) / "";
+  const std::string root =
+      is_bucket ? BucketRoot(location) : (std::filesystem::path(location.path) / "").string();
+  for (const std::string& own : OwnPlaces(session.workspace)) {
     if (root.starts_with(own)) {
       throw Refusal("path_not_allowed",
                     "A source cannot lie in the workspace, or among its exports.",

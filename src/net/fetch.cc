@@ -7,6 +7,8 @@
 
 #include <exception>
 #include <memory>
+#include <mutex>
+#include <vector>
 
 #include "base/error.h"
 #include "base/file.h"
@@ -19,9 +21,37 @@ namespace {
 
 constexpr long kConnectSeconds = 15;  // NOLINT(google-runtime-int): libcurl's type.
 
+constexpr size_t kMostIdleHandles = 64;
+
+using Handle = std::unique_ptr<CURL, decltype(&curl_easy_cleanup)>;
+
+Handle NewHandle() { return {curl_easy_init(), curl_easy_cleanup}; }
+
+// A handle keeps its connections open between requests.
+class IdleHandles {
+ public:
+  Handle Take() {
+    const std::lock_guard lock(mutex_);
+    if (handles_.empty()) return NewHandle();
+    Handle handle = std::move(handles_.back());
+    handles_.pop_back();
+    return handle;
+  }
+
+  void Keep(Handle handle) {
+    curl_easy_reset(handle.get());
+    const std::lock_guard lock(mutex_);
+    if (handles_.size() < kMostIdleHandles) handles_.push_back(std::move(handle));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<Handle> handles_;
+};
+
 class Transfer {
  public:
-  explicit Transfer(const Outgoing& outgoing) : outgoing_(outgoing) {
+  Transfer(const Outgoing& outgoing, Handle curl) : outgoing_(outgoing), curl_(std::move(curl)) {
     if (!curl_) throw std::bad_alloc();
     Set(CURLOPT_URL, outgoing.url.c_str());
     Set(CURLOPT_CUSTOMREQUEST, outgoing.method.c_str());
@@ -61,6 +91,8 @@ class Transfer {
     return std::move(response_);
   }
 
+  Handle Release() { return std::move(curl_); }
+
  private:
   void Set(CURLoption option, auto value) { curl_easy_setopt(curl_.get(), option, value); }
 
@@ -82,6 +114,7 @@ class Transfer {
       Set(CURLOPT_AWS_SIGV4, fmt::format("aws:amz:{}:s3", aws->region).c_str());
       Set(CURLOPT_USERNAME, aws->key_id.c_str());
       Set(CURLOPT_PASSWORD, aws->secret.c_str());
+      if (!aws->token.empty()) AddHeader("x-amz-security-token", aws->token);
     }
   }
 
@@ -179,7 +212,7 @@ class Transfer {
   std::array<char, CURL_ERROR_SIZE> why_{};
   std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr,
                                                                        curl_slist_free_all};
-  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl_{curl_easy_init(), curl_easy_cleanup};
+  Handle curl_;
   std::optional<File> file_;
   uint64_t sent_ = 0;
   bool any_permitted_ = false;
@@ -190,6 +223,13 @@ class Transfer {
 
 }  // namespace
 
-Response Fetch(const Outgoing& outgoing) { return Transfer(outgoing).Run(); }
+Response Fetch(const Outgoing& outgoing) {
+  if (!outgoing.keeps_alive || outgoing.reach) return Transfer(outgoing, NewHandle()).Run();
+  static auto* const idle = new IdleHandles();  // It would outlive OpenSSL, so it is never ended.
+  Transfer transfer(outgoing, idle->Take());
+  Response response = transfer.Run();
+  idle->Keep(transfer.Release());
+  return response;
+}
 
 }  // namespace varve::net

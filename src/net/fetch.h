@@ -18,6 +18,7 @@ struct AwsSigning {
   std::string region;
   std::string key_id;
   std::string secret;
+  std::string token;  // For temporary keys.
 };
 
 struct Outgoing {
@@ -40,6 +41,10 @@ struct Outgoing {
   int64_t quiet_seconds = 0;        // The longest that no byte may come; 0 for no limit.
   std::function<bool()> abandoned;  // If it says so, the request is refused with `cancelled`.
   std::optional<AwsSigning> aws;
+
+  // It may use a connection that an earlier one left open, and leaves its own. If that turns out to
+  // be closed, the request is sent again unasked. Ignored with `reach`, which checks each new one.
+  bool keeps_alive = false;
 };
 
 // Follows no redirect. Fails with `unreachable` if no whole response comes. What the functions

@@ -1,7 +1,6 @@
 // Giving a stored file to the caller.
 #pragma once
 
-#include <filesystem>
 #include <string>
 
 #include "operations/context.h"
@@ -20,6 +19,6 @@ struct Downloaded {
 
 // As plain bytes, which no browser runs, whatever they are.
 Downloaded SendFile(const Context& context, const std::string& name,
-                    const std::filesystem::path& path);
+                    arrow::io::RandomAccessFile& file);
 
 }  // namespace varve::operations

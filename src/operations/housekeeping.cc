@@ -91,7 +91,11 @@ void TendJobs(const Context& context) {
 }
 
 void RemoveExpired(const Context& context) {
-  lake::SweepCopies(context.workspace().storage);
+  lake::SweepCopies(context.workspace().folder);
+  if (!context.workspace().storage.IsFolder()) {
+    jobs::PassingFile::RemoveOlder(context.workspace().folder,
+                                   {context.Now().micros - jobs::kUploadLifeMicros});
+  }
   if (context.shared.quota.limit_bytes() > 0) context.shared.quota.Measure();
   InTurn(context, "expiry", [&] {
     const Instant now = context.Now();

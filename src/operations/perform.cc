@@ -47,8 +47,8 @@ Json RunIntoExport(const Operation& operation, const Context& context, Json requ
       .created_at = now,
       .expires_at = {now.micros + context.shared.settings.export_days * kMicrosPerDay}};
   jobs::Exports exports = context.exports();
-  exports.Begin(context.asker(), file, DatasetsRead(operation.description, context, request));
-  const std::string path = exports.PathOf(file);
+  const std::string path =
+      exports.Begin(context.asker(), file, DatasetsRead(operation.description, context, request));
   request.Set(field, path);
   Json answer;
   try {

@@ -12,10 +12,11 @@
 #include "jobs/nodes.h"
 #include "operations/accounts.h"
 #include "operations/housekeeping.h"
+#include "operations/pairing.h"
 #include "operations/perform.h"
 #include "operations/run_job.h"
 #include "operations/streams.h"
-#include "storage/folder_storage.h"
+#include "storage/open_storage.h"
 #include "sync/capture/slots.h"
 #include "sync/webhooks.h"
 
@@ -37,6 +38,13 @@ catalog::Catalog::Connect CatalogOf(const Shared& shared) {
   return catalog::PostgresAt(settings.catalog, std::chrono::seconds(settings.lease_seconds));
 }
 
+std::unique_ptr<storage::Storage> StorageOf(const std::filesystem::path& folder,
+                                            const Settings& settings) {
+  return storage::OpenStorage(settings.storage.empty()
+                                  ? std::filesystem::weakly_canonical(folder).string()
+                                  : settings.storage);
+}
+
 Call ServersOwnCall() {
   return {.principal = {.name = "varve", .identity = {.means = access::Means::kFolder}}};
 }
@@ -47,7 +55,7 @@ class Service::Parts {
  public:
   Parts(const std::filesystem::path& folder, Settings settings, engine::Runner& runner)
       : shared(folder, std::move(settings)),
-        storage_(RequireFolder(folder)),
+        storage_(StorageOf(RequireFolder(folder), shared.settings)),
         connect_(CatalogOf(shared)),
         runner_(runner) {}
 
@@ -61,7 +69,7 @@ class Service::Parts {
       idle_.pop_back();
     }
     if (!connection) {
-      connection = std::make_unique<Connection>(storage_, connect_, shared, runner_);
+      connection = std::make_unique<Connection>(*storage_, connect_, shared, runner_);
     }
     return {connection.release(), [this](Connection* used) {
               const std::lock_guard lock(mutex_);
@@ -112,6 +120,7 @@ class Service::Parts {
   }
 
   Shared shared;
+  Pairing pairing;
 
  private:
   void Repeat(const FailureLog& log, std::chrono::milliseconds pause, std::function<void()> step) {
@@ -143,7 +152,7 @@ class Service::Parts {
     RunJob(*connection, shared, *claim);
   }
 
-  storage::FolderStorage storage_;
+  std::unique_ptr<storage::Storage> storage_;
   catalog::Catalog::Connect connect_;
   engine::Runner& runner_;
   std::mutex mutex_;
@@ -162,7 +171,10 @@ Service::Service(const std::filesystem::path& folder, Settings settings, engine:
 Service::~Service() = default;
 
 Json Service::Perform(const Operation& operation, const Call& call, const Json& request) {
-  return operations::Perform(operation, parts_->Borrow()->ContextFor(call), request);
+  const std::shared_ptr<Connection> connection = parts_->Borrow();
+  const Context context = connection->ContextFor(call);
+  operation.description.Writes() ? parts_->pairing.Pair(context) : parts_->pairing.Check(context);
+  return operations::Perform(operation, context, request);
 }
 
 access::Principal Service::ByKey(std::string_view secret) {
@@ -182,6 +194,7 @@ std::optional<std::string> Service::Start(const FailureLog& log) {
   const Call call = ServersOwnCall();
   const Context context = connection->ContextFor(call);
   context.catalog().Establish();
+  parts_->pairing.Pair(context);
   parts_->Join();
   SetFact(context.catalog(), catalog::Fact::kServedUrl, parts_->shared.settings.public_url);
   const std::string& exports = parts_->shared.settings.exports_folder;

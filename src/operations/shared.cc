@@ -34,7 +34,7 @@ Shared::Shared(const std::filesystem::path& workspace, Settings chosen)
     : folder(std::filesystem::weakly_canonical(std::filesystem::absolute(workspace))),
       settings(std::move(chosen)),
       cache(settings.cache_mb * limits::kMiB),
-      quota(folder, settings.quota_mb * static_cast<int64_t>(limits::kMiB)),
+      quota(folder, settings.storage, settings.quota_mb * static_cast<int64_t>(limits::kMiB)),
       events(std::make_shared<sync::Gatherer>()),
       open_datasets(std::make_shared<datasets::OpenDatasets>()) {}
 

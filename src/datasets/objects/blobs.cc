@@ -7,21 +7,27 @@
 #include "base/cells.h"
 #include "base/limits.h"
 #include "delta/data_file.h"
+#include "storage/transfer.h"
 
 namespace varve::datasets {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string HashWhileCopying(const fs::path& path, DraftFile* copy) {
+void ReadThrough(const fs::path& path, const storage::Sink& sink) {
   File file = File::Open(path);
   std::string buffer(limits::kMiB, '\0');
+  while (const size_t size = file.Read(buffer)) sink({buffer.data(), size});
+}
+
+// Of what `fill` gives its sink.
+std::string HashOf(const std::function<void(const storage::Sink&)>& fill) {
   crypto_hash_sha256_state state;
   crypto_hash_sha256_init(&state);
-  while (const size_t size = file.Read(buffer)) {
-    crypto_hash_sha256_update(&state, reinterpret_cast<const unsigned char*>(buffer.data()), size);
-    if (copy != nullptr) copy->Write({buffer.data(), size});
-  }
+  fill([&](std::string_view bytes) {
+    crypto_hash_sha256_update(&state, reinterpret_cast<const unsigned char*>(bytes.data()),
+                              bytes.size());
+  });
   std::array<unsigned char, crypto_hash_sha256_BYTES> digest{};
   crypto_hash_sha256_final(&state, digest.data());
   std::array<char, 2 * crypto_hash_sha256_BYTES + 1> text{};
@@ -39,22 +45,31 @@ std::string BlobKey(const catalog::Entry& entry, std::string_view sha256) {
   return fmt::format("{}/{}", BlobFolder(entry), sha256);
 }
 
-std::string Sha256Of(const fs::path& file) { return HashWhileCopying(file, nullptr); }
+std::string Sha256Of(const fs::path& file) {
+  return HashOf([&](const storage::Sink& hash) { ReadThrough(file, hash); });
+}
+
+std::string Sha256Of(storage::Storage& storage, std::string_view key) {
+  return HashOf([&](const storage::Sink& hash) {
+    storage::ReadThrough(*storage::RequireOpen(storage, key), hash);
+  });
+}
 
 void StoreBlob(storage::Storage& storage, const catalog::Entry& entry, const formats::Input& input,
                const std::string& sha256) {
-  const fs::path blob = storage.Locate(BlobKey(entry, sha256));
-  std::error_code absent;
-  fs::last_write_time(blob, fs::file_time_type::clock::now(), absent);
-  if (!absent) return;
-  MakeFolders(blob.parent_path());
-  DraftFile draft(blob);
-  if (HashWhileCopying(input.path, &draft) != sha256) {
+  const std::string key = BlobKey(entry, sha256);
+  if (storage.Touch(key)) return;
+  storage::PutStream(storage, key, [&](const storage::Sink& store) {
+    const std::string stored = HashOf([&](const storage::Sink& hash) {
+      ReadThrough(input.path, [&](std::string_view bytes) {
+        hash(bytes);
+        store(bytes);
+      });
+    });
+    if (stored == sha256) return;
     throw Refusal("file_changed", fmt::format("{} changed while it was being stored.", input.name),
                   "Load it again when it is complete.");
-  }
-  draft.Publish();
-  SyncFolder(blob.parent_path());
+  });
 }
 
 void CollectHashes(const delta::Table& table, const delta::DataFile& file,

@@ -15,6 +15,7 @@ std::string BlobFolder(const catalog::Entry& entry);
 std::string BlobKey(const catalog::Entry& entry, std::string_view sha256);
 
 std::string Sha256Of(const std::filesystem::path& file);
+std::string Sha256Of(storage::Storage& storage, std::string_view key);
 
 // Durable on return. One that is there already is made young, so that `vacuum` spares it.
 void StoreBlob(storage::Storage& storage, const catalog::Entry& entry, const formats::Input& input,

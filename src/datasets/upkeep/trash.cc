@@ -11,6 +11,7 @@
 #include "jobs/exports.h"
 #include "jobs/job.h"
 #include "jobs/uploads.h"
+#include "storage/folder_storage.h"
 
 namespace varve::datasets {
 namespace {
@@ -113,7 +114,8 @@ bool PurgeIfDue(Workspace& workspace, const catalog::Entry& entry) {
 void FinishPurge(Workspace& workspace, const catalog::Entry& entry) {
   workspace.storage.RemoveFolder(TableOf(workspace, entry).folder);
   if (entry.HoldsFiles()) workspace.storage.RemoveFolder(BlobFolder(entry));
-  if (entry.StaysInPlace()) workspace.storage.RemoveFolder(CopiesFolder(entry.id));
+  if (entry.StaysInPlace())
+    storage::FolderStorage(workspace.folder).RemoveFolder(CopiesFolder(entry.id));
   catalog::RemoveEntry(workspace.catalog, entry.id);
 }
 

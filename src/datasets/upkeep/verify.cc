@@ -199,7 +199,7 @@ class Verifier {
     std::vector<std::optional<std::string>> found(blobs.size());
     ForEachInParallel(blobs.size(), [&](size_t i) {
       const std::string key = BlobKey(entry_, blobs[i].first);
-      if (workspace_.storage.Exists(key)) found[i] = Sha256Of(workspace_.storage.Locate(key));
+      if (workspace_.storage.Exists(key)) found[i] = Sha256Of(workspace_.storage, key);
     });
     for (size_t i = 0; i < blobs.size(); ++i) {
       if (found[i] == blobs[i].first) continue;

@@ -9,7 +9,9 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "engine/bucket_files.h"
 #include "engine/parameters.h"
+#include "storage/s3/aws.h"
 
 namespace varve::engine {
 namespace {
@@ -21,11 +23,15 @@ struct SentRequest {
   Bindings bindings;
   Parameters parameters;
 
+  // A worker starts with none, and is given these only once it has to read from a bucket.
+  std::map<std::string, std::string> variables;
+
   void Fields(this auto& self, auto&& field) {
     field(self.is_edit, {"is_edit"});
     field(self.sql, {"sql"});
     field(self.bindings, {"bindings"});
     field(self.parameters, {"parameters"});
+    field(self.variables, {"variables"});
   }
 };
 
@@ -36,6 +42,7 @@ std::string EncodeRequest(Request request) {
   SentRequest sent{.is_edit = request.is_edit,
                    .sql = std::move(request.sql),
                    .parameters = std::move(request.parameters)};
+  if (ReadsFromBucket(request.bindings)) sent.variables = storage::AwsVariables();
   for (auto& [table, binding] : request.bindings) {
     if (auto& restriction = binding.restriction) {
       restriction->hash_key = arrow::util::base64_encode(restriction->hash_key);
@@ -47,6 +54,7 @@ std::string EncodeRequest(Request request) {
 
 Request DecodeRequest(const Message& message) {
   auto sent = Decode<SentRequest>(message);
+  for (const auto& [name, value] : sent.variables) setenv(name.c_str(), value.c_str(), 0);
   Request request{.is_edit = sent.is_edit,
                   .sql = std::move(sent.sql),
                   .parameters = std::move(sent.parameters)};

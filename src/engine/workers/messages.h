@@ -73,6 +73,8 @@ Body Decode(const Message& message) {
 
 // Refuses parameters that are not UTF-8, as running them would.
 std::string EncodeRequest(Request request);
+
+// It also sets the variables by which this process reaches the bucket, if the request reads one.
 Request DecodeRequest(const Message& message);
 
 std::shared_ptr<arrow::Buffer> EncodeBatch(const Batch& batch);

@@ -225,7 +225,7 @@ datasets::Outcome SaveResult(const Context& context, const SaveRequest& request)
   for (const auto& [name, read] : bound.reads)
     load.inputs.push_back({read.entry.id, read.entry.name.ToString(), read.reading.version});
   const jobs::PassingFile file(
-      context.workspace().storage, context.NewId(), "the answer", [&](const ByteSink& sink) {
+      context.workspace().folder, context.NewId(), "the answer", [&](const ByteSink& sink) {
         const auto rows = context.session.runner->Run(
             select, bound.bindings, statement.Parameters(), context.session.watch);
         const auto writer = formats::MakeWriter({formats::Format::kArrow}, rows->columns(),

@@ -102,7 +102,7 @@ access::Principal AfterWaiting(const Context& context) {
 datasets::Outcome LoadNow(const Context& context, const datasets::LoadRequest& request,
                           const std::string& name,
                           const std::function<void(const ByteSink&)>& fill) {
-  const jobs::PassingFile file(context.workspace().storage, context.NewId(), name, fill);
+  const jobs::PassingFile file(context.workspace().folder, context.NewId(), name, fill);
   datasets::Session session = context.session;
   session.gather = [&](auto) { return std::vector{file.input()}; };
   const auto turn = context.shared.write_turns.Take(request.name.ToString());

@@ -118,7 +118,7 @@ Downloaded Get(const Context& context, const IdRequest& request) {
   const jobs::Export file =
       exports.Require(context.asker().identity.user_id, request.id, context.Now());
   exports.CheckStillAllowed(context.asker(), file);
-  return SendFile(context, file.name, exports.PathOf(file));
+  return SendFile(context, file.name, *exports.Open(file));
 }
 
 Removed Delete(const Context& context, const IdRequest& request) {

@@ -14,6 +14,7 @@
 #include "operations/define.h"
 #include "operations/download.h"
 #include "query/page.h"
+#include "storage/transfer.h"
 
 namespace varve::operations {
 namespace {
@@ -110,9 +111,9 @@ struct GetRequest {
 Downloaded Get(const Context& context, const GetRequest& request) {
   const datasets::Dataset dataset = OpenObjects(context, request.version);
   const Object object = RequireObject(context, dataset, request.path);
-  return SendFile(
-      context, std::filesystem::path(object.path).filename(),
-      context.workspace().storage.Locate(datasets::BlobKey(dataset.entry, object.sha256)));
+  return SendFile(context, std::filesystem::path(object.path).filename(),
+                  *storage::RequireOpen(context.workspace().storage,
+                                        datasets::BlobKey(dataset.entry, object.sha256)));
 }
 
 struct RemoveRequest {
