@@ -8,6 +8,7 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
+from harness.clustered import Clustered  # noqa: E402
 from harness.program import Varve  # noqa: E402
 from harness.sources.hdfs import Hdfs  # noqa: E402
 from harness.sources.kafka import Kafka  # noqa: E402
@@ -34,9 +35,24 @@ def pytest_collection_modifyitems(items: list[pytest.Function]) -> None:
 
 
 @pytest.fixture
-def varve(tmp_path: Path) -> Varve:
-    """The program, with an empty folder and workspace. Parametrize here to add a catalog."""
+def varve(tmp_path: Path, request: pytest.FixtureRequest) -> Varve:
+    """The program, with an empty workspace. With VARVE_TEST_CLUSTER=1 it is as `clustered`."""
+    if os.environ.get("VARVE_TEST_CLUSTER") == "1":
+        return Clustered(tmp_path, *request.getfixturevalue("cluster_servers"))
     return Varve(tmp_path)
+
+
+@pytest.fixture
+def clustered(tmp_path: Path, cluster_servers: tuple[Minio, Postgres]) -> Clustered:
+    """The program, with an empty bucket and an empty database."""
+    return Clustered(tmp_path / "clustered", *cluster_servers)
+
+
+@pytest.fixture(scope="session")
+def cluster_servers() -> Iterator[tuple[Minio, Postgres]]:
+    """Each worker has its own, so that their many tests spread over all workers."""
+    with Minio() as store, Postgres() as catalog:
+        yield store, catalog
 
 
 @pytest.fixture(scope="session")

@@ -66,14 +66,14 @@ Error CatalogMissing(const Context& context) {
 }  // namespace
 
 void Pairing::Check(const Context& context) {
-  if (is_paired_ || IsSelfContained(context)) return;
+  if (ids_agree_ || IsSelfContained(context)) return;
   // Another process may be pairing them. It writes the catalog, then the id, then tables, so they
   // are read the other way round.
   const std::optional<std::string> stored = StoredId(context);
   const std::optional<std::string> known = FindFact(context.catalog(), Fact::kWorkspaceId);
   if (stored && known) {
     if (stored != known) throw WrongStorage(context);
-    is_paired_ = true;
+    ids_agree_ = true;
     return;
   }
   if (const std::vector<catalog::Entry> entries = SomeDatasets(context); !entries.empty()) {
@@ -90,12 +90,15 @@ void Pairing::Pair(const Context& context) {
   catalog::Catalog& catalog = context.catalog();
   catalog.Establish();
   Check(context);
-  if (is_paired_) return;
-  catalog.Run("INSERT INTO facts VALUES ($1, $2) ON CONFLICT (name) DO NOTHING",
-              {catalog::ToValue(Fact::kWorkspaceId), StoredId(context).value_or(context.NewId())});
+  if (!ids_agree_) {
+    catalog.Run(
+        "INSERT INTO facts VALUES ($1, $2) ON CONFLICT (name) DO NOTHING",
+        {catalog::ToValue(Fact::kWorkspaceId), StoredId(context).value_or(context.NewId())});
+  }
   context.workspace().storage.PutIfAbsent(
       kIdKey, FindFact(catalog, Fact::kWorkspaceId).value_or("") + "\n");
   Check(context);
+  is_paired_ = true;
 }
 
 }  // namespace varve::operations

@@ -16,10 +16,12 @@ class Pairing {
   // empty one over a storage that is in use. It writes nothing.
   void Check(const Context& context);
 
-  // Checks, and gives both their id. So a store that is unfit for writes fails here.
+  // Checks, and gives both their id. The first call always puts it, so that a store which is unfit
+  // for writes fails here.
   void Pair(const Context& context);
 
  private:
+  std::atomic<bool> ids_agree_ = false;
   std::atomic<bool> is_paired_ = false;
 };
 

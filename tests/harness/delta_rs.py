@@ -31,7 +31,9 @@ DELTA_TYPES = {
 
 
 def open_table(varve: Varve, name: str, log_version: int | None = None) -> DeltaTable:
-    return DeltaTable(varve("show", name)["location"], version=log_version)
+    return DeltaTable(
+        varve("show", name)["location"], version=log_version, storage_options=varve.storage_options
+    )
 
 
 def read(table: DeltaTable) -> pa.Table:
@@ -55,7 +57,9 @@ def check_dataset(varve: Varve, name: str) -> None:
         if not version["expired"]:
             flags_by_log_version[version["log_version"]] = ["--at", f"{name}={version['version']}"]
     for log_version, flags in flags_by_log_version.items():
-        table = DeltaTable(shown["location"], version=log_version)
+        table = DeltaTable(
+            shown["location"], version=log_version, storage_options=varve.storage_options
+        )
         _check_state(varve, name, flags, table)
 
 

@@ -48,7 +48,9 @@ def counts(answer: Answer) -> tuple[int, ...]:
 class Varve:
     """The program with a working folder and a workspace of its own, both under `root`."""
 
-    def __init__(self, root: Path, workspace: str = "workspace") -> None:
+    def __init__(
+        self, root: Path, workspace: str = "workspace", variables: dict[str, str] | None = None
+    ) -> None:
         self.folder = root / "work"
         self.workspace = root / workspace
         self.folder.mkdir(parents=True)
@@ -59,7 +61,9 @@ class Varve:
             "HOME": str(root / "home"),
             "VARVE_WORKSPACE": str(self.workspace),
             **LOCALE,
+            **(variables or {}),
         }
+        self.storage_options: dict[str, str] = {}  # What delta-rs needs to reach its tables.
         self._usual_variables = self._others_variables()
 
     def __call__(self, *words: object) -> Answer:

@@ -30,8 +30,17 @@ class Minio(Service):
 
     @cached_property
     def client(self) -> Any:
+        return self._client_of("s3")
+
+    def temporary_keys(self) -> dict[str, str]:
+        """AccessKeyId, SecretAccessKey and SessionToken."""
+        role = {"RoleArn": "arn:xxx:xxx:xxx:xxxx", "RoleSessionName": "tests"}
+        keys = self._client_of("sts").assume_role(**role)["Credentials"]
+        return {name: keys[name] for name in ("AccessKeyId", "SecretAccessKey", "SessionToken")}
+
+    def _client_of(self, service: str) -> Any:
         return boto3.client(
-            "s3",
+            service,
             endpoint_url=self.endpoint,
             aws_access_key_id=self.access_key,
             aws_secret_access_key=self.secret_key,

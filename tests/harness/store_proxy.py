@@ -1,0 +1,116 @@
+"""Stands before MinIO, and spoils the requests that it is told to."""
+
+import http.client
+import re
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Literal, Self
+
+from botocore.auth import S3SigV4Auth
+from botocore.awsrequest import AWSRequest
+from botocore.credentials import Credentials
+
+from harness.sources.minio import Minio
+
+type Fault = Literal[
+    "none", "slow_down", "conflict", "denied", "late_error", "drop_request", "drop_answer", "cut"
+]
+
+# The store sees nothing of these.
+ERRORS = {
+    "slow_down": (503, "SlowDown"),
+    "conflict": (409, "ConditionalRequestConflict"),
+    "denied": (403, "AccessDenied"),
+    "late_error": (200, "InternalError"),
+}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: "StoreProxy"
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def setup(self) -> None:
+        super().setup()
+        self.server.connections += 1
+
+    def relay(self) -> None:
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        fault = self.server.fault_for(f"{self.command} {self.path}")
+        self.close_connection = fault in ("drop_request", "drop_answer", "cut")
+        if fault == "drop_request":
+            return
+        if fault in ERRORS:
+            status, code = ERRORS[fault]
+            answer = f"<Error><Code>{code}</Code></Error>".encode()
+            headers = [("Content-Length", str(len(answer)))]
+        else:
+            status, headers, answer = self.ask_store(body)
+        if fault == "drop_answer":
+            return
+        self.send_response_only(status)
+        for name, value in headers:
+            self.send_header(name, value)
+        self.end_headers()
+        if self.command != "HEAD":
+            self.wfile.write(answer[: len(answer) // 2] if fault == "cut" else answer)
+
+    def ask_store(self, body: bytes) -> tuple[int, list[tuple[str, str]], bytes]:
+        minio, headers = self.server.minio, dict(self.headers)
+        if self.server.drops_conditions and "If-None-Match" in headers:
+            request = AWSRequest(self.command, minio.endpoint + self.path, data=body)
+            keys = Credentials(minio.access_key, minio.secret_key)
+            S3SigV4Auth(keys, "s3", minio.region).add_auth(request)
+            headers = dict(request.headers)
+        connection = http.client.HTTPConnection(minio.host, minio.port)
+        try:
+            connection.request(self.command, self.path, body, headers)
+            response = connection.getresponse()
+            answer = response.read()
+        finally:
+            connection.close()
+        kept = [pair for pair in response.getheaders() if pair[0] != "Transfer-Encoding"]
+        if response.chunked:
+            kept.append(("Content-Length", str(len(answer))))
+        return response.status, kept, answer
+
+    do_GET = do_HEAD = do_PUT = do_POST = do_DELETE = relay  # noqa: N815
+
+
+class StoreProxy(ThreadingHTTPServer):
+    """`seen` holds "METHOD /bucket/key?query". Connections are kept alive, and counted."""
+
+    def __init__(self, minio: Minio) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.minio = minio
+        self.url = f"http://127.0.0.1:{self.server_address[1]}"
+        self.drops_conditions = False
+        self.shut_after: str | None = None  # All is denied once a request has matched this.
+        self.connections = 0
+        self.seen: list[str] = []
+        self.planned: dict[str, list[Fault]] = {}
+
+    def spoil(self, pattern: str, *faults: Fault) -> None:
+        """The next requests that match get these faults, one each."""
+        self.planned[pattern] = list(faults)
+
+    def count(self, pattern: str) -> int:
+        return sum(bool(re.search(pattern, request)) for request in self.seen)
+
+    def fault_for(self, request: str) -> Fault:
+        is_shut = self.shut_after and self.count(self.shut_after)
+        self.seen.append(request)
+        if is_shut:
+            return "denied"
+        for pattern, faults in self.planned.items():
+            if faults and re.search(pattern, request):
+                return faults.pop(0)
+        return "none"
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self.serve_forever, args=(0.01,)).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.shutdown()
+        self.server_close()
