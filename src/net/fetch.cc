@@ -105,6 +105,10 @@ class Transfer {
       Set(CURLOPT_LOW_SPEED_LIMIT, 1L);
       Set(CURLOPT_LOW_SPEED_TIME, outgoing_.quiet_seconds);
     }
+    if (outgoing_.times_sent != nullptr) {
+      Set(CURLOPT_PREREQFUNCTION, &CountSending);
+      Set(CURLOPT_PREREQDATA, outgoing_.times_sent);
+    }
     if (outgoing_.abandoned) {
       Set(CURLOPT_NOPROGRESS, 0L);
       Set(CURLOPT_XFERINFOFUNCTION, &IsAbandoned);
@@ -125,6 +129,11 @@ class Transfer {
       return CURL_SOCKET_BAD;
     transfer.any_permitted_ = true;
     return socket(to->family, to->socktype | SOCK_CLOEXEC, to->protocol);
+  }
+
+  static int CountSending(void* times, char*, char*, int, int) {
+    ++*static_cast<int*>(times);
+    return CURL_PREREQFUNC_OK;
   }
 
   static int IsAbandoned(void* self, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {

@@ -45,6 +45,7 @@ struct Outgoing {
   // It may use a connection that an earlier one left open, and leaves its own. If that turns out to
   // be closed, the request is sent again unasked. Ignored with `reach`, which checks each new one.
   bool keeps_alive = false;
+  int* times_sent = nullptr;  // Counts each time that it goes out on a connection.
 };
 
 // Follows no redirect. Fails with `unreachable` if no whole response comes. What the functions

@@ -37,16 +37,22 @@ bool MayPass(const Reply& reply) {
          (reply.status == 400 && ParseFault(reply.body).code == "RequestTimeout");
 }
 
-Reply Attempt(const net::Outgoing& outgoing) {
+Reply Attempt(net::Outgoing& outgoing) {
+  int times_sent = 0;
+  outgoing.times_sent = &times_sent;
+  Reply reply;
   try {
-    Reply reply{net::Fetch(outgoing)};
-    // Copying, completing and removing answer 200 before they know.
-    if (reply.status == 200 && outgoing.method != "GET" && !ParseFault(reply.body).code.empty())
-      reply.status = 500;
-    return reply;
+    reply = {net::Fetch(outgoing)};
   } catch (const Error& error) {
-    return {{.status = 0}, error.message};
+    reply = {{.status = 0}, error.message};
   }
+  outgoing.times_sent = nullptr;
+  // Copying, completing and removing answer 200 before they know.
+  if (reply.status == 200 && outgoing.method != "GET" && !ParseFault(reply.body).code.empty())
+    reply.status = 500;
+  const bool was_answered = reply.status != 0 && reply.status < 500;
+  reply.is_in_doubt = times_sent > (was_answered ? 1 : 0);
+  return reply;
 }
 
 std::string HintFor(const Reply& reply) {
@@ -89,7 +95,7 @@ Reply Bucket::Try(Request request) const {
   milliseconds pause = kFirstPause;
   for (int attempt = 1;; ++attempt) {
     Reply reply = Attempt(outgoing);
-    is_in_doubt |= reply.status == 0 || (reply.status >= 500 && reply.status != 501);
+    is_in_doubt |= reply.is_in_doubt;
     reply.is_in_doubt = is_in_doubt;
     if (attempt == settings.attempts || !MayPass(reply)) return reply;
     // Those who were turned away together do not come back together.
