@@ -172,6 +172,7 @@ class Copier {
   // A part is named by its content, so a table that is read again and again takes room once.
   void Flush() {
     if (batches_.empty()) return;
+    MakeFolders(session_.workspace.folder);
     const uint64_t held = SweepCopies(session_.workspace.folder);
     if (held > std::min<uint64_t>(kMostBytes, fs::space(table_.storage->Locate("")).available)) {
       throw Refusal("too_large", "The copies that queries are reading have used up their room.",
