@@ -22,6 +22,9 @@ set(CMAKE_SKIP_RPATH ON)
 add_link_options("LINKER:-rpath,$ORIGIN/../lib/varve:${VARVE_ENV}/lib:${VARVE_ENV}/lib/mariadb"
                  LINKER:--disable-new-dtags LINKER:--as-needed)
 
+# Arrow's libparquet exports an OpenSSL of its own, which libssl would call if it were found first.
+add_link_options(LINKER:--push-state,--no-as-needed,-lcrypto,--pop-state)
+
 set(glue_level -O1)
 if(VARVE_SANITIZER)
   include(cmake/sanitizers.cmake)
