@@ -1,5 +1,6 @@
 """Following a PostgreSQL table change by change."""
 
+import time
 from collections.abc import Iterator
 
 import pytest
@@ -330,6 +331,22 @@ def test_a_stream_stops_at_the_quota(varve: Varve, source: Source) -> None:
 
         error = next(filter(None, (failure() for _ in range(10))), {})
         assert error.get("code") == "quota_exceeded", server.owner("quota.show")
+
+
+def test_an_idle_stream_writes_only_when_asked(varve: Varve, source: Source) -> None:
+    source(*NOTES)
+    with Server(varve) as server:
+        owner = server.owner
+        set_feed(owner, "t", source.url, table="t", capture=True, batch_seconds=0)
+        await_total(owner, "t", 2)
+        owner("feeds.sync", name="t")
+        level = owner("feeds.show", name="t")
+        time.sleep(2.5)  # It looks at the source every second.
+        assert owner("feeds.show", name="t")["ran_at"] == level["ran_at"]
+        owner("feeds.sync", name="t")
+        again = owner("feeds.show", name="t")
+        assert again["confirmed_at"] > level["confirmed_at"]
+        assert not again.get("next_run_at")
 
 
 def test_a_stream_stops_when_its_author_loses_the_right(varve: Varve, source: Source) -> None:

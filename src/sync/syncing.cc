@@ -18,6 +18,7 @@ using catalog::Feed;
 using datasets::Session;
 
 constexpr int64_t kMarkStepMicros = kMicrosPerSecond;
+constexpr int64_t kIdleNoteMicros = 60 * kMicrosPerSecond;
 constexpr uint64_t kBatchBytes = 64 * limits::kMiB;
 
 enum class Cause { kRequest, kRead, kServer };
@@ -56,21 +57,45 @@ void NoteFailure(const Session& session, const catalog::Entry& entry, int64_t re
   });
 }
 
-Run Prepare(const Session& asking, const catalog::Entry& entry, const Feed& feed) {
-  catalog::Catalog& catalog = asking.workspace.catalog;
-  Session session{asking.workspace, connectors::AuthorWithId(catalog, feed.author_id),
-                  asking.progress, asking.runner, asking.watch};
-  const connectors::Connection connection = connectors::ConnectionById(catalog, feed.connection_id);
-  if (!access::HeldOn(session.principal, entry).Has(access::Permission::kWrite) ||
-      (connection.name && !MayUse(session.principal, connection))) {
+// Refuses one who may no longer run it.
+access::Principal AuthorOf(catalog::Catalog& catalog, const catalog::Entry& entry, const Feed& feed,
+                           const connectors::Connection& connection) {
+  access::Principal author = connectors::AuthorWithId(catalog, feed.author_id);
+  if (!access::HeldOn(author, entry).Has(access::Permission::kWrite) ||
+      (connection.name && !MayUse(author, connection))) {
     throw Refusal(
         "author_gone",
         fmt::format("{}, who set this feed, may no longer write to {} or use its connection.",
                     feed.author, entry.name),
         "Give them that back, or set it again as someone who may.");
   }
-  session.principal.name = feed.author + " (sync)";
+  author.name = feed.author + " (sync)";
+  return author;
+}
+
+Run Prepare(const Session& asking, const catalog::Entry& entry, const Feed& feed) {
+  catalog::Catalog& catalog = asking.workspace.catalog;
+  const connectors::Connection connection = connectors::ConnectionById(catalog, feed.connection_id);
+  const Session session{asking.workspace, AuthorOf(catalog, entry, feed, connection),
+                        asking.progress, asking.runner, asking.watch};
   return {session, entry, feed, SpecFromJson(feed.spec), Open(session.Connecting(), connection)};
+}
+
+// Rights may have been taken away since it began. False if it may go on, but not as far.
+bool HasItsRights(const Run& run) {
+  catalog::Catalog& catalog = run.session.workspace.catalog;
+  const connectors::Connection connection =
+      connectors::ConnectionById(catalog, run.feed.connection_id);
+  AuthorOf(catalog, run.entry, run.feed, connection);
+  return connectors::ReachOf(catalog, connectors::AuthorWithId(catalog, connection.author_id))
+             .is_admins == run.endpoint.reach.is_admins;
+}
+
+// A stream that stays level says so only now and then, or once AwaitTurn has made it due.
+bool IsLevelWorthNoting(const Run& run, Instant level_at) {
+  const std::optional<Feed> feed = catalog::FindFeed(run.session.workspace.catalog, run.entry.id);
+  return feed && (feed->next_run_at || !feed->confirmed_at ||
+                  level_at.micros - feed->confirmed_at->micros >= kIdleNoteMicros);
 }
 
 // Unless it `follows`, it ends once it has all that the source had at its start.
@@ -81,6 +106,7 @@ void Pump(Run& run, Stream& stream, bool follows, const BeforeWriting& before_wr
   Instant marked_at = clock();
   Instant waiting_since;
   bool is_mark_open = true;
+  bool is_idle = false;  // Since it last noted that it was level.
   stream.MarkEnd();
   while (true) {
     if (!stream.HasNews()) waiting_since = clock();
@@ -96,9 +122,11 @@ void Pump(Run& run, Stream& stream, bool follows, const BeforeWriting& before_wr
       stream.Land();
     }
     const bool confirms = is_mark_open && stream.Behind() == 0 && !stream.HasNews();
-    if (lands || confirms)
+    if (lands || (confirms && (!is_idle || IsLevelWorthNoting(run, marked_at)))) {
       NoteLevel(run.session.workspace.catalog, run,
                 confirms ? std::optional(marked_at) : std::nullopt, stream.Behind());
+      is_idle = confirms;
+    }
 
     if (confirms && !follows) return stream.Close();
     is_mark_open &= !confirms;
@@ -106,10 +134,7 @@ void Pump(Run& run, Stream& stream, bool follows, const BeforeWriting& before_wr
         clock().micros - marked_at.micros >= (is_mark_open ? 5 : 1) * kMarkStepMicros) {
       marked_at = clock();
       is_mark_open = true;
-      // Rights may have been taken away since it began.
-      if (Prepare(run.session, run.entry, run.feed).endpoint.reach.is_admins !=
-          run.endpoint.reach.is_admins)
-        return;
+      if (!HasItsRights(run)) return;
       stream.MarkEnd();
     }
   }
@@ -163,7 +188,12 @@ std::unique_ptr<catalog::Lock> AwaitTurn(const Session& session, const catalog::
   while (true) {
     if (auto turn = TakeTurn(session.workspace, entry, Turn::kToRun, catalog::Lock::Wait::kNo))
       return turn;
-    if (RequireFeed(session.workspace.catalog, entry).confirmed_at >= asked_at) return nullptr;
+    const Feed feed = RequireFeed(session.workspace.catalog, entry);
+    if (feed.confirmed_at >= asked_at) return nullptr;
+    if (!feed.next_run_at && IsFollowed(entry, SpecFromJson(feed.spec))) {
+      ChangeFeed(session.workspace.catalog, entry.id,
+                 [&](Feed& now) { now.next_run_at = now.next_run_at.value_or(asked_at); });
+    }
     if (session.watch.abandoned && session.watch.abandoned()) throw jobs::Cancelled();
     std::this_thread::sleep_for(std::chrono::milliseconds(25));
   }
