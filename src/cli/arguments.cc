@@ -62,6 +62,10 @@ Choice Choose(std::span<const std::string> words, std::span<const Command> comma
   };
   Choice choice{.rest = {words.begin() + 1, words.end()}};
   auto word = NextWord(choice.rest);
+  if (word != choice.rest.end() && *word == "help") {
+    *word = "--help";
+    word = NextWord(choice.rest);
+  }
   if (word == choice.rest.end() || word->empty()) return choice;
   const std::string first = *word;
   const bool is_group = std::ranges::contains(commands, first, &Command::group);
@@ -143,8 +147,8 @@ Error Unexpected(const std::string& word, const Choice& choice, std::span<const 
     const std::string program = choice.group.empty() ? "varve" : "varve " + choice.group;
     return UsageError(
         fmt::format("{} has no {} {}.", program, is_flag ? "flag" : "command", Shorten(word)),
-        fmt::format("{}`{} --help` lists the commands.",
-                    Suggestion(word, WordsAfter(choice.group, commands)), program));
+        fmt::format("{}`{} --help` lists the commands.", CommandMeant(word, choice.group, commands),
+                    program));
   }
   std::vector<std::string> known;
   known.reserve(choice.command->request.parts.size());
@@ -159,6 +163,19 @@ Error Unexpected(const std::string& word, const Choice& choice, std::span<const 
                                      : "Put quotes around text that has spaces. ";
   return UsageError(fmt::format("`varve {}` does not take {}.", command, Shorten(word)),
                     fmt::format("{}See `varve {} --help`.", advice, command));
+}
+
+// With all that it needs: "varve load NAME FILES...".
+std::string ShortestForm(const Command& command) {
+  std::string form = fmt::format("varve {}", command.name);
+  for (const Shape& shape : command.request.parts) {
+    if (!Has(shape, kNeeded) || IsPassword(shape.field)) continue;
+    form += " " + FlagName(shape.field);
+    if (!Has(shape, kPositional))
+      form += " " + (Placeholder(shape).empty() ? "TEXT" : Placeholder(shape));
+    if (shape.kind == Shape::kList) form += "...";
+  }
+  return form;
 }
 
 std::string Help(const CLI::App& app, const Choice& choice, std::span<const Command> commands) {
@@ -188,6 +205,9 @@ Invocation ParseArguments(std::span<const std::string> words, std::span<const Co
     return {.text = Help(app, choice, commands)};
   } catch (const CLI::CallForVersion& version) {
     return {.text = std::string(version.what()) + "\n"};
+  } catch (const CLI::RequiredError& error) {
+    throw UsageError(std::string(error.what()) + ".",
+                     fmt::format("Write `{}`. See `{} --help`.", ShortestForm(*command), program));
   } catch (const CLI::ParseError& error) {
     throw UsageError(std::string(error.what()) + ".", fmt::format("See `{} --help`.", program));
   }
@@ -204,6 +224,25 @@ Invocation ParseArguments(std::span<const std::string> words, std::span<const Co
   }
   TakeFields(app, invocation);
   return invocation;
+}
+
+Prospect ProspectAfter(std::span<const std::string> words, std::span<const Command> commands) {
+  Choice choice = Choose(words, commands);
+  Prospect prospect{.named = choice.group,
+                    .command = choice.command,
+                    .has_arguments = NextWord(choice.rest) != choice.rest.end()};
+  if (choice.group.empty() && choice.command != nullptr) prospect.named = choice.command->name;
+  CLI::App app;
+  Invocation unused;
+  AddFlags(app, choice.command, unused);
+  for (const CLI::Option* option : app.get_options()) {
+    const auto add = [&](const std::string& name) {
+      prospect.flags.push_back({name, option->get_description(), option->get_expected_min() > 0});
+    };
+    for (const std::string& name : option->get_lnames()) add("--" + name);
+    for (const std::string& name : option->get_snames()) add("-" + name);
+  }
+  return prospect;
 }
 
 bool WantsJson(std::span<const std::string> words) {

@@ -47,5 +47,6 @@ Command ServeCommand();
 Command McpCommand();
 Command LoginCommand();
 Command LogoutCommand();
+Command CompletionsCommand();
 
 }  // namespace varve::cli

@@ -3,12 +3,28 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.h"
 #include "cli/terminal.h"
 
 namespace varve::cli {
 namespace {
+
+struct Habit {
+  std::string_view theirs;
+  std::string_view ours;
+};
+constexpr auto kHabits = std::to_array<Habit>({{"delete", "trash"},
+                                               {"drop", "trash"},
+                                               {"head", "preview"},
+                                               {"import", "load"},
+                                               {"init", "load"},
+                                               {"log", "history"},
+                                               {"ls", "list"},
+                                               {"rm", "trash"},
+                                               {"sql", "query"},
+                                               {"version", "--version"}});
 
 std::string Sentences(std::string_view group, std::span<const Command> commands) {
   Table table;
@@ -44,6 +60,13 @@ std::vector<std::string> WordsAfter(std::string_view group, std::span<const Comm
     if (!std::ranges::contains(words, word)) words.push_back(std::move(word));
   }
   return words;
+}
+
+std::string CommandMeant(std::string_view word, std::string_view group,
+                         std::span<const Command> commands) {
+  const auto* habit = std::ranges::find(kHabits, word, &Habit::theirs);
+  if (group.empty() && habit != kHabits.end()) return fmt::format("Did you mean {}? ", habit->ours);
+  return Suggestion(word, WordsAfter(group, commands));
 }
 
 }  // namespace varve::cli

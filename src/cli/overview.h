@@ -18,4 +18,8 @@ std::string GroupOverview(std::string_view group, std::span<const Command> comma
 // What may follow a group's name, or with no group the program's.
 std::vector<std::string> WordsAfter(std::string_view group, std::span<const Command> commands);
 
+// As base/text.h's Suggestion, for a word that is no command. It knows other programs' words too.
+std::string CommandMeant(std::string_view word, std::string_view group,
+                         std::span<const Command> commands);
+
 }  // namespace varve::cli
