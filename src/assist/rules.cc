@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/ascii.h"
 #include "base/names.h"
 #include "base/text.h"
 
@@ -47,9 +48,6 @@ constexpr auto kSubjects = std::to_array<Pair>({
     {"geography", "latitude lat longitude lon lng country city region postcode"},
     {"personal data", "email phone birthday dob surname passport"},
 });
-
-bool IsLower(char c) { return c >= 'a' && c <= 'z'; }
-bool IsUpper(char c) { return c >= 'A' && c <= 'Z'; }
 
 // In lowercase ASCII, parted at signs and where the case changes: "HTTPStatus" is two.
 std::vector<std::string> WordsOf(std::string_view text) {

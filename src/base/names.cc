@@ -7,6 +7,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/ascii.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -28,8 +29,6 @@ constexpr std::string_view kReservedWords =
 // Leaves room for a suffix that makes the name unique.
 constexpr size_t kDerivedNameLength = limits::kColumnNameLength - 8;
 
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-bool IsLower(char c) { return c >= 'a' && c <= 'z'; }
 bool IsWordCharacter(char c) {
   return IsLower(c) || IsDigit(c) || c == '_' || (c >= 'A' && c <= 'Z');
 }

@@ -8,10 +8,6 @@
 namespace varve::connectors {
 namespace {
 
-std::string NameOf(const Relation& relation) {
-  return relation.schema.empty() ? relation.name : relation.schema + "." + relation.name;
-}
-
 class AnswerSource : public formats::Source {
  public:
   AnswerSource(std::shared_ptr<Database> database, std::string sql)
@@ -65,13 +61,14 @@ Relation Database::Find(std::string_view name) {
     };
     std::vector<Relation> found;
     std::ranges::copy_if(all, std::back_inserter(found), [&](const Relation& each) {
-      return is_it(each.name) || is_it(NameOf(each));
+      return is_it(each.name) || is_it(each.FullName());
     });
     if (found.size() == 1) return found.front();
     if (found.empty()) continue;
-    throw Refusal("ambiguous",
-                  fmt::format("The source has {} and {}.", NameOf(found[0]), NameOf(found[1])),
-                  "Give one of those names.");
+    throw Refusal(
+        "ambiguous",
+        fmt::format("The source has {} and {}.", found[0].FullName(), found[1].FullName()),
+        "Give one of those names.");
   }
   std::vector<std::string> names;
   names.reserve(all.size());

@@ -17,6 +17,8 @@ struct Relation {
   std::string schema;  // In MySQL, the database. Empty where there are none.
   std::string name;
   bool is_view = false;
+
+  std::string FullName() const { return schema.empty() ? name : schema + "." + name; }
 };
 
 // One connection, for one thread at a time. Failures are Endpoint's two refusals.

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "net/address.h"
+#include "net/links.h"
 
 namespace varve::connectors {
 namespace {
@@ -139,7 +140,7 @@ std::string TakeSecretParameters(std::string_view url, Secrets& secrets) {
               "clientsecret", "key", "password", "secret", "sig", "signature", "subscriptionkey",
               "token", "xamzsecuritytoken", "xamzsignature", "xgoogsignature");
   url = url.substr(0, url.find('#'));
-  std::string place(url.substr(0, url.find('?')));
+  std::string place = net::WithoutQuery(url);
   if (place.size() == url.size()) return place;
   std::vector<std::string> kept;
   for (const std::string& pair : Split(url.substr(place.size() + 1), '&')) {

@@ -54,8 +54,7 @@ Probed Probe(const Endpoint& endpoint) {
     const auto database = OpenDatabase(endpoint);
     probed.found = database->Product();
     for (const Relation& relation : database->Relations())
-      probed.items.push_back(relation.schema.empty() ? relation.name
-                                                     : relation.schema + "." + relation.name);
+      probed.items.push_back(relation.FullName());
   } else if (probed.protocol == Protocol::kKafka) {
     probed.found = "Kafka";
     probed.items = ListTopics(endpoint);

@@ -103,7 +103,7 @@ void Pause(const Endpoint& endpoint, milliseconds length) {
 
 // A refusal names the endpoint's host already, and a query may hold a secret.
 std::string PathOf(const Endpoint& endpoint, const std::string& text) {
-  const net::Url url = RequireUrl(endpoint, text.substr(0, text.find('?')));
+  const net::Url url = RequireUrl(endpoint, net::WithoutQuery(text));
   return (url.host == endpoint.location.server().host ? "" : url.Origin()) +
          (url.rest.empty() ? "/" : url.rest);
 }

@@ -91,6 +91,11 @@ catalog::Entry EntryBeside(const Session& session, const DatasetName& name,
                    .is_private = parent.is_private});
 }
 
+bool AwaitsColumns(const Dataset& dataset) {
+  return !dataset.HasStructure() ||
+         (IsPlaceholder(dataset.structure()) && dataset.standing().rows == 0);
+}
+
 Dataset BeginUnlessTaken(const Session& session, const DatasetName& name,
                          const std::string& collection) {
   return Begun(session.workspace, NewEntry(session, name, PlaceFor(session, collection)));

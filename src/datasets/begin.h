@@ -24,6 +24,9 @@ Dataset OpenOrBegin(const Session& session, const DatasetName& name, const std::
 catalog::Entry EntryBeside(const Session& session, const DatasetName& name,
                            const catalog::Entry& parent);
 
+// Whether its first rows are to give it columns: it has no structure, or only the placeholder.
+bool AwaitsColumns(const Dataset& dataset);
+
 // A new one. Refuses with `name_taken` the name of a live one.
 Dataset BeginUnlessTaken(const Session& session, const DatasetName& name,
                          const std::string& collection);

@@ -7,6 +7,7 @@
 
 #include "base/cells.h"
 #include "base/text.h"
+#include "datasets/begin.h"
 #include "datasets/rows/reshape.h"
 #include "datasets/structure/change_rules.h"
 #include "datasets/structure/proposals.h"
@@ -14,11 +15,6 @@
 
 namespace varve::datasets {
 namespace {
-
-bool AwaitsColumns(const Dataset& dataset) {
-  return !dataset.HasStructure() ||
-         (IsPlaceholder(dataset.structure()) && dataset.standing().rows == 0);
-}
 
 // `--zone` speaks for this load's files, whatever zone their columns have.
 Columns InZone(Columns columns, const formats::ReadOptions& options) {

@@ -47,6 +47,10 @@ std::string ResolveAgainst(const std::string& base, std::string_view link) {
   return resolved;
 }
 
+std::string WithoutQuery(std::string_view url) {
+  return std::string(url.substr(0, url.find_first_of("?#")));
+}
+
 std::string WithParameter(std::string_view url, std::string_view name, std::string_view value) {
   url = url.substr(0, url.find('#'));
   const std::string_view place = url.substr(0, url.find('?'));

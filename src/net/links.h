@@ -12,6 +12,9 @@ namespace varve::net {
 // it is.
 std::string ResolveAgainst(const std::string& base, std::string_view link);
 
+// Without its query and fragment, either of which may hold a secret.
+std::string WithoutQuery(std::string_view url);
+
 // With this parameter in place of any of its name.
 std::string WithParameter(std::string_view url, std::string_view name, std::string_view value);
 

@@ -114,12 +114,14 @@ inline catalog::Entry EntryNamed(const Context& context, std::string_view name) 
 // Each is one file under table/.
 std::vector<Operation> WritingOperations();
 std::vector<Operation> ArrivalOperations();
+std::vector<Operation> UploadLinkOperations();
 std::vector<Operation> QueryOperations();
 std::vector<Operation> DatasetOperations();
 std::vector<Operation> ExploringOperations();
 std::vector<Operation> HistoryOperations();
 std::vector<Operation> StructureOperations();
 std::vector<Operation> ModelOperations();
+std::vector<Operation> SearchOperations();
 std::vector<Operation> AnswerOperations();
 std::vector<Operation> NameOperations();
 std::vector<Operation> MetadataOperations();
@@ -143,6 +145,7 @@ std::vector<Operation> SourceOperations();
 std::vector<Operation> ResourceOperations();
 std::vector<Operation> LinkedOperations();
 std::vector<Operation> TagOperations();
+std::vector<Operation> FindingOperations();
 std::vector<Operation> DataObjectOperations();
 std::vector<Operation> SuggestionOperations();
 

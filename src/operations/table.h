@@ -7,9 +7,6 @@
 
 namespace varve::operations {
 
-// It calls the others, and so is declared here.
-std::vector<Operation> FindingOperations();
-
 // In the order in which help lists them.
 std::vector<Operation> AllOperations();
 

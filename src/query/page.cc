@@ -25,27 +25,20 @@ Page::Page(const Columns& from) {
   for (const Column& column : from) columns.push_back({column.name, column.type});
 }
 
-bool Page::Add(const Batch& batch, int64_t most) {
+bool Page::Add(const Batch& batch, int64_t most_rows, size_t most_bytes) {
   for (int64_t row = 0; row < batch->num_rows(); ++row) {
-    if (std::ssize(rows) == most) {
-      truncated = true;
-      return false;
-    }
-    rows.push_back(RowValues(*batch, row, columns));
+    truncated = bytes >= most_bytes || std::ssize(rows) == most_rows;
+    if (truncated) return false;
+    for (const Json& value : rows.emplace_back(RowValues(*batch, row, columns)))
+      bytes += Weight(value);
   }
   return true;
 }
 
 Page FirstPage(engine::Answer& answer, int64_t most_rows, size_t most_bytes) {
   Page page(answer.columns());
-  size_t bytes = 0;
   while (const Batch batch = answer.Next()) {
-    for (int64_t row = 0; row < batch->num_rows(); ++row) {
-      page.truncated = bytes >= most_bytes || std::ssize(page.rows) == most_rows;
-      if (page.truncated) return page;
-      for (const Json& value : page.rows.emplace_back(RowValues(*batch, row, page.columns)))
-        bytes += Weight(value);
-    }
+    if (!page.Add(batch, most_rows, most_bytes)) break;
   }
   return page;
 }

@@ -24,12 +24,13 @@ struct Page {
   Page() = default;
   explicit Page(const Columns& from);
 
-  // Takes rows until it has `most`. False once one had to be left out.
-  bool Add(const Batch& batch, int64_t most);
+  // Takes rows until it has `most_rows`, or they weigh `most_bytes`. False once one is left out.
+  bool Add(const Batch& batch, int64_t most_rows, size_t most_bytes = SIZE_MAX);
 
   std::vector<Heading> columns;
   std::vector<std::vector<Json>> rows;
   bool truncated = false;
+  size_t bytes = 0;  // What the rows weigh.
 
   void Fields(this auto& self, auto&& field) {
     field(self.columns, {"columns", "The columns, in order."});
@@ -38,7 +39,7 @@ struct Page {
   }
 };
 
-// The start of an answer: up to `most_rows`, and no more once they weigh `most_bytes`.
+// The start of an answer, as much as Page::Add takes.
 Page FirstPage(engine::Answer& answer, int64_t most_rows, size_t most_bytes);
 
 // One row as an object, by column name.

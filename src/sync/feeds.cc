@@ -7,6 +7,7 @@
 #include "connectors/connections.h"
 #include "datasets/structure/proposals.h"
 #include "net/address.h"
+#include "net/links.h"
 #include "sync/dead_letters.h"
 #include "sync/syncing.h"
 
@@ -40,13 +41,12 @@ Connection ConnectionFor(const Session& session, const FeedRequest& request,
                 "Ask them, or give it a source of your own with --from.");
 }
 
-std::string WithoutQuery(const std::string& url) { return url.substr(0, url.find_first_of("?#")); }
-
 void CheckUrls(const Spec& spec) {
   for (const std::string& url : spec.urls) {
     connectors::Secrets found;
     connectors::TakeSecretParameters(url, found);
-    if ((!WithoutQuery(url).contains("://") || net::Url::Parse(url)) && found.parameters.empty())
+    if ((!net::WithoutQuery(url).contains("://") || net::Url::Parse(url)) &&
+        found.parameters.empty())
       continue;
     throw Refusal("bad_location",
                   "A --url is not an http or https address, or has a user or a key in it.",
@@ -67,7 +67,7 @@ bool IsSameSource(const Connection& before, const Connection& after) {
   const auto place = [](const Connection& connection) {
     connectors::Secrets none;
     const auto location = connectors::Location::Parse(connection.url, none);
-    return WithoutQuery(location.servers.empty() ? location.path : location.WebAddress());
+    return net::WithoutQuery(location.servers.empty() ? location.path : location.WebAddress());
   };
   return place(before) == place(after);
 }
@@ -194,8 +194,8 @@ FeedReport ReportOn(const Session& session, const catalog::Entry& entry) {
   report.settings = spec;
   report.lag = feed->lag;
   if (!writes) {
-    report.address = WithoutQuery(report.address);
-    for (std::string& url : report.settings->urls) url = WithoutQuery(url);
+    report.address = net::WithoutQuery(report.address);
+    for (std::string& url : report.settings->urls) url = net::WithoutQuery(url);
   } else if (position.epoch == feed->epoch) {
     report.position = position.at;
   } else if (!position.epoch.empty()) {

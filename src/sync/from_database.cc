@@ -4,6 +4,7 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "connectors/database.h"
+#include "datasets/begin.h"
 #include "sync/run.h"
 
 namespace varve::sync {

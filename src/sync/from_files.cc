@@ -7,6 +7,7 @@
 #include "connectors/file_store.h"
 #include "connectors/web.h"
 #include "datasets/history/catch_up.h"
+#include "net/links.h"
 #include "sync/run.h"
 
 namespace varve::sync {
@@ -54,7 +55,7 @@ std::vector<StoredFile> DueFiles(Run& run, connectors::FileStore& store, bool ta
 
 formats::Input Download(const Run& run) {
   const std::string url = run.endpoint.location.WebAddress();
-  const std::string path = url.substr(0, url.find_first_of("?#"));
+  const std::string path = net::WithoutQuery(url);
   formats::Input input{.name = path.ends_with('/') ? path : path.substr(path.rfind('/') + 1),
                        .spool = std::make_shared<ScratchFolder>()};
   input.path = input.spool->path() / "download";

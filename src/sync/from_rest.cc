@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "connectors/connections.h"
 #include "connectors/web.h"
+#include "datasets/begin.h"
 #include "net/address.h"
 #include "net/links.h"
 #include "sync/json_path.h"
@@ -52,7 +53,7 @@ class Pager {
   // Gives the highest watermark that this address has had.
   Json ReadAll(std::string first, const Json& since) {
     mark_ = since;
-    entered_ = first.substr(0, first.find('?'));
+    entered_ = net::WithoutQuery(first);
     pages_before_ = pages_;
     entered_host_ = net::Url::Parse(first).value_or(net::Url()).host;
     if (!since.is_null()) first = net::WithParameter(first, spec_.watermark_param, since.text());
@@ -221,7 +222,7 @@ void SyncRest(Run& run) {
   datasets::Feeding feeding;
   if (spec.watermark.empty()) at = {};
   if (request.mode == datasets::Mode::kAppend) feeding.overlap_column = spec.watermark;
-  run.Load(dataset, request, {pager.records.AsInput(base.substr(0, base.find('?')))}, at, feeding);
+  run.Load(dataset, request, {pager.records.AsInput(net::WithoutQuery(base))}, at, feeding);
 }
 
 }  // namespace varve::sync

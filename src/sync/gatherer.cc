@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "access/rights.h"
+#include "datasets/begin.h"
 #include "datasets/structure/proposals.h"
 #include "sync/landing.h"
 
@@ -17,6 +18,7 @@ void GiveStructure(const datasets::Session& session, const catalog::Entry& entry
   UntilLanded(session.workspace, [&]() -> std::optional<bool> {
     datasets::Transaction transaction(session, Open(session.workspace, entry));
     const datasets::Dataset& dataset = transaction.dataset();
+    RequireStructure(dataset);
     if (!AwaitsColumns(dataset)) return true;
     if (transaction.Commit(transaction.NextRecord(datasets::Action::kStructure),
                            Restructured(dataset.layout, structure), {}))

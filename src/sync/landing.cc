@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "catalog/feeds.h"
+#include "datasets/begin.h"
 #include "sync/dead_letters.h"
 #include "sync/json_path.h"
 #include "sync/spec.h"
@@ -178,11 +179,6 @@ class Lander {
   Landed landed_;
 };
 
-DeadLetters LettersNow(const datasets::Session& session, const catalog::Entry& entry) {
-  return {session.workspace.catalog, entry.id,
-          Position::Of(Open(session.workspace, entry).standing()).step};
-}
-
 void ReplaySome(const datasets::Session& session, const catalog::Entry& entry,
                 const std::vector<DeadLetter>& letters, Replayed& replayed) {
   const std::optional<catalog::Feed> feed = catalog::FindFeed(session.workspace.catalog, entry.id);
@@ -222,6 +218,11 @@ void ReplaySome(const datasets::Session& session, const catalog::Entry& entry,
 Landed Land(const datasets::Session& session, const catalog::Entry& entry, Records& records,
             const Landing& landing) {
   return Lander(session, entry, records, landing).Land();
+}
+
+DeadLetters LettersNow(const datasets::Session& session, const catalog::Entry& entry) {
+  return {session.workspace.catalog, entry.id,
+          Position::Of(Open(session.workspace, entry).standing()).step};
 }
 
 Replayed Replay(const datasets::Session& session, const catalog::Entry& entry,

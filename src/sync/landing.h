@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "datasets/load.h"
+#include "sync/dead_letters.h"
 #include "sync/position.h"
 #include "sync/records.h"
 
@@ -40,6 +41,9 @@ struct Landed {
 
 Landed Land(const datasets::Session& session, const catalog::Entry& entry, Records& records,
             const Landing& landing);
+
+// The dataset's, as of its latest commit.
+DeadLetters LettersNow(const datasets::Session& session, const catalog::Entry& entry);
 
 // Loads dead letters again; all, if none is named. Those that still break a rule get new numbers.
 struct Replayed {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "datasets/begin.h"
+
 namespace varve::sync {
 
 Position Position::Of(const datasets::Standing& standing) {
@@ -17,10 +19,6 @@ std::unique_ptr<catalog::Lock> TakeTurn(datasets::Workspace& workspace, const ca
                                         Turn turn, catalog::Lock::Wait wait) {
   return workspace.catalog.TakeLock(
       fmt::format("{}-{}", turn == Turn::kToRun ? "sync" : "write", entry.id), wait);
-}
-
-bool AwaitsColumns(const datasets::Dataset& dataset) {
-  return IsPlaceholder(dataset.structure()) && dataset.standing().rows == 0;
 }
 
 Columns KnownColumns(const datasets::Dataset& dataset) {

@@ -27,10 +27,7 @@ std::unique_ptr<catalog::Lock> TakeTurn(datasets::Workspace& workspace, const ca
                                         Turn turn,
                                         catalog::Lock::Wait wait = catalog::Lock::Wait::kYes);
 
-// Whether it has the placeholder structure, which its first rows replace.
-bool AwaitsColumns(const datasets::Dataset& dataset);
-
-// None while it awaits them.
+// None while it awaits its first rows.
 Columns KnownColumns(const datasets::Dataset& dataset);
 
 }  // namespace varve::sync

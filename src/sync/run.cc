@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "datasets/begin.h"
 #include "sync/dead_letters.h"
 
 namespace varve::sync {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/range.h"
+#include "datasets/begin.h"
 #include "datasets/objects/objects.h"
 #include "datasets/sample/sampler.h"
 
@@ -28,7 +29,7 @@ std::optional<Filled> Attempt(const Session& session, const FillRequest& request
   const Dataset dataset = OpenStructured(session.workspace, request.name);
   RequireRows(dataset, "fill it");
   CheckMayDrawKeys(session, dataset);
-  if (IsPlaceholder(dataset.structure()) && dataset.standing().rows == 0) {
+  if (AwaitsColumns(dataset)) {
     throw Refusal("cannot_fill", fmt::format("{} has only its placeholder column.", dataset.name()),
                   fmt::format("Give it a structure first: load a file, or run `varve propose {}`.",
                               dataset.name()));

@@ -9,16 +9,13 @@
 #include <cmath>
 #include <set>
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 namespace varve::lake {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
-
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-bool IsUpper(char c) { return c >= 'A' && c <= 'Z'; }
-bool IsLetter(char c) { return IsUpper(c) || (c >= 'a' && c <= 'z'); }
 
 bool IsEmail(std::string_view text) {
   const size_t at = text.find('@');

@@ -1,5 +1,6 @@
 #include "models/search/index.h"
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "datasets/metadata.h"
 #include "models/definition.h"
@@ -12,7 +13,6 @@ constexpr size_t kShortestWithTypo = 4;
 constexpr size_t kWordsPerText = 500;
 constexpr size_t kIndexedAtOnce = 100;
 
-bool IsUpper(char c) { return c >= 'A' && c <= 'Z'; }
 bool IsInWord(char c) {
   return (c & 0x80) != 0 || std::isalnum(static_cast<unsigned char>(c)) != 0;
 }

@@ -6,6 +6,7 @@
 #include "catalog/feeds.h"
 #include "jobs/uploads.h"
 #include "operations/define.h"
+#include "operations/receiving.h"
 #include "sync/dead_letters.h"
 #include "sync/gatherer.h"
 #include "sync/landing.h"
@@ -18,27 +19,19 @@ using sync::EventShape;
 constexpr size_t kBodyBytes = 8 * limits::kMiB;
 constexpr size_t kShownBytes = 64 * limits::kKiB;
 
-std::string WholeBody(const Context& context) {
-  const auto check = [](uint64_t size) {
-    if (size <= kBodyBytes) return;
-    throw Refusal(
-        "too_large",
-        fmt::format("A request of events or logs holds at most {}.", jobs::Bytes(kBodyBytes)),
-        "Send smaller batches.");
-  };
-  if (!context.call.body.read)
-    throw UsageError("The request has no body.", "Send the records as its body.");
-  check(context.call.body.size.value_or(0));
-  std::string body;
-  context.call.body.read([&](std::string_view piece) { check(body.append(piece).size()); });
-  context.shared.quota.Spend(body.size());
-  return body;
+Error TooManyRecords(uint64_t most_bytes) {
+  return Refusal(
+      "too_large",
+      fmt::format("A request of events or logs holds at most {}.", jobs::Bytes(most_bytes)),
+      "Send smaller batches.");
 }
 
 sync::Taken Take(const Context& context, const NameRequest& request, EventShape shape,
                  std::string_view type = "") {
+  std::string body;
+  Receive(context, [&](std::string_view piece) { body += piece; }, {kBodyBytes, TooManyRecords});
   const std::vector<std::string> records =
-      sync::RecordsIn(WholeBody(context), {shape, type, context.Now(), context.workspace().random});
+      sync::RecordsIn(body, {shape, type, context.Now(), context.workspace().random});
   const catalog::Entry entry = EntryNamed(context, request.name);
   datasets::RequireOwnRows(entry, "send it records");
   RefuseIfMirrored(context.catalog(), entry);
@@ -63,11 +56,6 @@ sync::Taken TakeLogs(const Context& context, const NameRequest& request) {
 }
 sync::Taken TakeLines(const Context& context, const NameRequest& request) {
   return Take(context, request, EventShape::kLines);
-}
-
-sync::DeadLetters LettersOf(const Context& context, const catalog::Entry& entry) {
-  return {context.catalog(), entry.id,
-          sync::Position::Of(Open(context.workspace(), entry).standing()).step};
 }
 
 struct Letter {
@@ -109,7 +97,8 @@ struct ListRequest {
 };
 
 Letters List(const Context& context, const ListRequest& request) {
-  const sync::DeadLetters letters = LettersOf(context, EntryNamed(context, request.dataset.name));
+  const sync::DeadLetters letters =
+      sync::LettersNow(context.session, EntryNamed(context, request.dataset.name));
   const size_t size = request.paging.Size(100);
   Letters page{.total = letters.Count()};
   for (sync::DeadLetter& letter : letters.After(
@@ -166,7 +155,7 @@ struct Discarded {
 Discarded Discard(const Context& context, const ChosenLetters& request) {
   const catalog::Entry entry = EntryNamed(context, request.dataset.name);
   const auto turn = TakeTurn(context.workspace(), entry, sync::Turn::kToWrite);
-  return {LettersOf(context, entry).Discard(request.numbers)};
+  return {sync::LettersNow(context.session, entry).Discard(request.numbers)};
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "connectors/postgres/slot.h"
 #include "connectors/postgres/values.h"
+#include "datasets/begin.h"
 #include "datasets/structure/proposals.h"
 #include "sync/capture/change_batch.h"
 #include "sync/capture/slots.h"
