@@ -207,3 +207,17 @@ test("an editor's JSON waits, and only what was read is approved", async ({ page
   await expect(page.getByText("Nothing is waiting")).toBeVisible();
   expect((await structureOf(owner, "orders")).columns.at(-1).name).toBe("remark");
 });
+
+test("deletion vectors are a choice that says whom it shuts out", async ({ page, owner }) => {
+  await addOrders(owner);
+  await owner.open(page, "/datasets/orders/schema");
+  const choice = page.getByLabel("Use deletion vectors");
+  await expect(choice).toHaveAccessibleDescription(/shuts out older Delta readers/);
+  await choice.check();
+  await button(page, "Review and save").click();
+  await expect(page.getByRole("dialog")).toContainText("Write deletion vectors.");
+  await button(page, "Apply changes").click();
+  await expect(page.getByText("Saved as structure version 2.")).toBeVisible();
+  await expect(choice).toBeChecked();
+  expect((await structureOf(owner, "orders")).deletion_vectors).toBe(true);
+});

@@ -97,6 +97,13 @@ function KeyAndDefaults({ draft, set, stored }: FieldsProps & { stored?: Structu
         checked={draft.keep_extra ?? true}
         onChange={(event) => set({ keep_extra: event.currentTarget.checked })}
       />
+      <Checkbox
+        size="xs"
+        label="Use deletion vectors, so that scattered changes write less"
+        description="The table then shuts out older Delta readers for good, such as Spark with Delta before 2.3, and delta-rs through pyarrow datasets."
+        checked={draft.deletion_vectors ?? false}
+        onChange={(event) => set({ deletion_vectors: event.currentTarget.checked || undefined })}
+      />
     </>
   );
 }

@@ -1,14 +1,13 @@
-import { Button, Code, Group, SimpleGrid, Stack } from "@mantine/core";
-import { IconPencil } from "@tabler/icons-react";
+import { Button, SimpleGrid, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { Linked } from "../../api/catalog";
 import { answer, api } from "../../api/client";
 import { About } from "../../dataset/overview/About";
-import { Fact, Facts, Panel } from "../../dataset/overview/Panel";
+import { Fact, Facts, IdFact, Panel } from "../../dataset/overview/Panel";
 import { LineageButton } from "../../lineage/LineageButton";
 import { Section } from "../../lists/Section";
-import { CopyButton } from "../../ui/CopyButton";
+import { EditButton } from "../../ui/EditButton";
 import { counted, formatBytes, formatCount } from "../../ui/format";
 import { Loaded } from "../../ui/states";
 import { Patterns, PlaceLink } from "../cells";
@@ -30,12 +29,7 @@ function Details({ linked }: { linked: Linked }): ReactNode {
   return (
     <Panel title="Details">
       <Facts>
-        <Fact label="Id">
-          <Group gap={4} wrap="nowrap">
-            <Code>{id}</Code>
-            <CopyButton value={id} label="Copy id" />
-          </Group>
-        </Fact>
+        <IdFact id={id} />
         <Fact label="Schema">Version {formatCount(schema_version)}</Fact>
         <Fact label="Size">{size.filter(Boolean).join(", ")}</Fact>
         <Fact label="Profiled">{linked.profiled ? "Yes" : "Not all members"}</Fact>
@@ -104,13 +98,7 @@ function Found({ linked }: { linked: Linked }): ReactNode {
         <LineageButton name={linked.name} />
         <ReadButtons place={place} fields={linked.schema} />
         {linked.permissions.includes("curate") && (
-          <Button
-            variant="default"
-            leftSection={<IconPencil size={16} />}
-            onClick={() => setEditing(true)}
-          >
-            Edit members
-          </Button>
+          <EditButton onClick={() => setEditing(true)}>Edit members</EditButton>
         )}
       </CatalogedHeader>
       <PlaceTabs

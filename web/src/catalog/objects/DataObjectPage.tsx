@@ -1,5 +1,4 @@
-import { Badge, Button, SimpleGrid, Stack, Text } from "@mantine/core";
-import { IconPencil } from "@tabler/icons-react";
+import { Badge, SimpleGrid, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { DataObject, Heading } from "../../api/catalog";
@@ -10,6 +9,7 @@ import { Fact, Facts, Panel } from "../../dataset/overview/Panel";
 import { LineageButton } from "../../lineage/LineageButton";
 import { ListTable } from "../../lists/ListTable";
 import { Section } from "../../lists/Section";
+import { EditButton } from "../../ui/EditButton";
 import { formatCount } from "../../ui/format";
 import { ErrorState, Loaded } from "../../ui/states";
 import { accessTabs, CatalogedHeader, PlaceTabs } from "../pageParts";
@@ -118,13 +118,7 @@ export function DataObjectPage({ heading }: { heading: Heading }): ReactNode {
         <LineageButton name={name} />
         {query.data && <ReadButtons place={place} fields={query.data.schema} />}
         {query.data && permissions.includes("write") && (
-          <Button
-            variant="default"
-            leftSection={<IconPencil size={16} />}
-            onClick={() => setEditing(true)}
-          >
-            Edit joins
-          </Button>
+          <EditButton onClick={() => setEditing(true)}>Edit joins</EditButton>
         )}
       </CatalogedHeader>
       <Loaded query={query}>

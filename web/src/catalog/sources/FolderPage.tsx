@@ -1,9 +1,9 @@
-import { Button, SimpleGrid } from "@mantine/core";
-import { IconPencil } from "@tabler/icons-react";
+import { SimpleGrid } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { type Folder, useFolders } from "../../api/catalog";
 import { About } from "../../dataset/overview/About";
 import { Fact, Facts, Panel } from "../../dataset/overview/Panel";
+import { EditButton } from "../../ui/EditButton";
 import { Loaded } from "../../ui/states";
 import { Time } from "../../ui/Time";
 import { Patterns, PlaceLink } from "../cells";
@@ -44,15 +44,7 @@ function Found({ folder, source }: { folder: Folder; source?: Folder }): ReactNo
   return (
     <>
       <CatalogedHeader heading={folder}>
-        {mayEdit && (
-          <Button
-            variant="default"
-            leftSection={<IconPencil size={16} />}
-            onClick={() => setEditing(true)}
-          >
-            Edit patterns
-          </Button>
-        )}
+        {mayEdit && <EditButton onClick={() => setEditing(true)}>Edit patterns</EditButton>}
       </CatalogedHeader>
       <PlaceTabs
         name={folder.name}

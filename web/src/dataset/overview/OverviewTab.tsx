@@ -1,16 +1,15 @@
-import { Code, Group, SimpleGrid, Stack, Text } from "@mantine/core";
+import { Group, SimpleGrid, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Dataset } from "../../api/types";
 import { FeedPanels } from "../../feeds/FeedPanels";
 import { BuildPanel } from "../../models/derived/BuildPanel";
 import { FreshnessBadge } from "../../ui/badges";
-import { CopyButton } from "../../ui/CopyButton";
 import { counted, formatBytes } from "../../ui/format";
 import { Time } from "../../ui/Time";
 import { holdsRows } from "../kinds";
 import { About } from "./About";
 import { ColumnProfiles } from "./ColumnProfiles";
-import { Fact, Facts, Panel } from "./Panel";
+import { Fact, Facts, IdFact, Panel } from "./Panel";
 import { Snippets } from "./Snippets";
 
 function sizeOf({ kind, rows, structure, bytes, restricted }: Dataset): string {
@@ -24,12 +23,7 @@ function Details({ dataset }: { dataset: Dataset }): ReactNode {
   return (
     <Panel title="Details">
       <Facts>
-        <Fact label="Id">
-          <Group gap={4} wrap="nowrap">
-            <Code>{id}</Code>
-            <CopyButton value={id} label="Copy id" />
-          </Group>
-        </Fact>
+        <IdFact id={id} />
         <Fact label="Size">{sizeOf(dataset)}</Fact>
         <Fact label="Freshness">
           <Group gap="xs" style={{ rowGap: 2 }}>

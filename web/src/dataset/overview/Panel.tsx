@@ -1,5 +1,6 @@
-import { Group, Paper, Title } from "@mantine/core";
+import { Code, Group, Paper, Title } from "@mantine/core";
 import type { ReactNode } from "react";
+import { CopyButton } from "../../ui/CopyButton";
 import classes from "./overview.module.css";
 
 export function Panel(props: {
@@ -29,5 +30,16 @@ export function Fact({ label, children }: { label: string; children: ReactNode }
       <dt>{label}</dt>
       <dd>{children}</dd>
     </>
+  );
+}
+
+export function IdFact({ id }: { id: string }): ReactNode {
+  return (
+    <Fact label="Id">
+      <Group gap={4} wrap="nowrap">
+        <Code>{id}</Code>
+        <CopyButton value={id} label="Copy id" />
+      </Group>
+    </Fact>
   );
 }

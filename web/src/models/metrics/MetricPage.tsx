@@ -1,9 +1,10 @@
-import { Button, Code, Stack, Text } from "@mantine/core";
-import { IconChartBar, IconPencil } from "@tabler/icons-react";
+import { Code, Stack, Text } from "@mantine/core";
+import { IconChartBar } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import type { ModelItem } from "../../browse/items";
 import { DatasetLink } from "../../lists/cells";
 import { LatestProposal } from "../../structure/LatestProposal";
+import { EditButton } from "../../ui/EditButton";
 import { Empty } from "../../ui/states";
 import { ModelHeader } from "../ModelHeader";
 import { ModelScreen } from "../ModelScreen";
@@ -33,15 +34,7 @@ function DefinedMetric({ item }: { item: ModelItem }): ReactNode {
   return (
     <>
       <ModelHeader item={item}>
-        {mayPropose && (
-          <Button
-            variant="default"
-            leftSection={<IconPencil size={16} />}
-            onClick={() => setRedefining(true)}
-          >
-            Redefine
-          </Button>
-        )}
+        {mayPropose && <EditButton onClick={() => setRedefining(true)}>Redefine</EditButton>}
       </ModelHeader>
       <Stack>
         {mayPropose && <LatestProposal name={name} held={permissions} />}

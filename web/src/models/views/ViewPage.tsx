@@ -1,9 +1,10 @@
-import { Badge, Button } from "@mantine/core";
-import { IconPencil, IconPin } from "@tabler/icons-react";
+import { Badge } from "@mantine/core";
+import { IconPin } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { useParams } from "react-router";
 import type { ModelItem } from "../../browse/items";
 import { DatasetTabs } from "../../dataset/DatasetTabs";
+import { EditButton } from "../../ui/EditButton";
 import { ModelHeader } from "../ModelHeader";
 import { ModelScreen } from "../ModelScreen";
 import { EditViewDialog, isPinned } from "./EditViewDialog";
@@ -22,13 +23,7 @@ function SavedView({ item }: { item: ModelItem }): ReactNode {
     <>
       <ModelHeader item={item} badges={pinned}>
         {permissions.includes("write") && view?.sql && (
-          <Button
-            variant="default"
-            leftSection={<IconPencil size={16} />}
-            onClick={() => setEditing(true)}
-          >
-            Edit query
-          </Button>
+          <EditButton onClick={() => setEditing(true)}>Edit query</EditButton>
         )}
       </ModelHeader>
       <DatasetTabs dataset={item} tabs={VIEW_TABS} path={tab} />
