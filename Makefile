@@ -12,6 +12,7 @@ PYTHON_ENV := $(call pinned,python,scripts/python-environment.yml)
 JAR_LISTS := $(sort $(wildcard scripts/jars/*.xml))
 SERVERS_ENV := $(call pinned,servers,scripts/servers-environment.yml $(JAR_LISTS))
 SPARK_ENV := $(call pinned,spark,scripts/spark-environment.yml scripts/spark.xml)
+PACKAGING_ENV := $(call pinned,packaging,packaging/environment.yml)
 NODE_MODULES := $(call pinned,node,web/package.json web/package-lock.json)
 
 CMAKE := $(BUILD_ENV)/bin/cmake
@@ -31,7 +32,8 @@ export CCACHE_PCH_EXTSUM := 1
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
 .PHONY: build run test unit journeys lint lint-web format screenshot bench fuzz install clean \
-  end-to-end node-modules chromium servers try-model spark asan tsan
+  end-to-end node-modules chromium servers try-model spark asan tsan \
+  package archive conda-package record-release
 
 build: $(BUILD)/build.ninja $(WEB_BUNDLE)
 	$(CMAKE) --build $(BUILD) --parallel $(JOBS) --target varve
@@ -125,7 +127,26 @@ fuzz: build/fuzz/build.ninja
 	  xargs --max-procs $(JOBS) --replace scripts/fuzz.sh {} $(FUZZ_SECONDS)
 
 install: build
-	scripts/install.sh $(VARVE) $(BUILD_ENV) "$(PREFIX)"
+	$(BUILD_ENV)/bin/python scripts/install.py $(VARVE) $(BUILD_ENV) "$(PREFIX)"
+
+RELEASE = $(shell awk '/^project/ {print $$3}' CMakeLists.txt)
+ARCHIVE = build/packages/varve-$(RELEASE)-linux-x86_64.tar.zst
+package: archive conda-package
+
+archive: build node-modules
+	rm -rf build/packages
+	$(BUILD_ENV)/bin/python scripts/archive.py $(VARVE) $(BUILD_ENV) $(ARCHIVE)
+
+# build/packages/conda is a channel that an installer can be given.
+conda-package: archive $(PACKAGING_ENV)/.ready
+	VARVE_RELEASE=$(RELEASE) VARVE_ARCHIVE="$(abspath $(ARCHIVE))" \
+	  $(PACKAGING_ENV)/bin/rattler-build build --recipe packaging/recipe.yaml --quiet \
+	  --channel conda-forge --package-format conda:3 --no-include-recipe \
+	  --output-dir build/packages/conda
+
+# The last step of a release: it leaves the fixture that later ones must honour.
+record-release: build $(PYTHON_ENV)/.ready
+	PYTHONPATH=tests:scripts $(PYTHON) -m harness.release
 
 clean:
 	rm -rf build
@@ -182,6 +203,9 @@ $(MODEL_ENV)/.ready:
 
 $(CLANG_ENV)/.ready:
 	scripts/make-environment.sh scripts/clang-environment.yml $(CLANG_ENV)
+
+$(PACKAGING_ENV)/.ready:
+	scripts/make-environment.sh packaging/environment.yml $(PACKAGING_ENV)
 
 $(SERVERS_ENV)/.jars:
 	scripts/make-environment.sh scripts/servers-environment.yml $(SERVERS_ENV)
