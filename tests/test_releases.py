@@ -11,11 +11,24 @@ from harness import delta_rs, release
 from harness.program import Varve, counts
 from harness.server import Server
 
+pytestmark = pytest.mark.xdist_group("releases")
 
-@pytest.fixture(params=sorted(release.FIXTURES.glob("release-*.tar.xz")), ids=lambda f: f.name)
-def recorded(request: pytest.FixtureRequest, varve: Varve) -> Path:
+# This build is recorded too, so that the recorder works on the day of a release.
+RELEASES = [*sorted(file.name for file in release.FIXTURES.glob("release-*.tar.xz")), "this build"]
+
+
+@pytest.fixture(scope="module", params=RELEASES)
+def fixture_file(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Path:
+    if request.param != "this build":
+        return release.FIXTURES / request.param
+    folder = tmp_path_factory.mktemp("release")
+    return release.record(folder, folder, preset=0)
+
+
+@pytest.fixture
+def recorded(fixture_file: Path, varve: Varve) -> Path:
     """The folder in which the release's workspace has become `varve`'s."""
-    with tarfile.open(request.param) as archive:
+    with tarfile.open(fixture_file) as archive:
         archive.extractall(varve.workspace.parent, filter="data")
     return varve.workspace.parent
 
@@ -42,8 +55,26 @@ def test_its_workspace_gives_the_same_answers(varve: Varve, recorded: Path) -> N
         people["analyst"].refused("datasets.show", name="shops", status=404)
 
 
-@pytest.mark.usefixtures("recorded")
-def test_its_workspace_goes_on_as_it_would_have(varve: Varve) -> None:
+def go_on_with_feeds_and_sources(varve: Varve) -> None:
+    # Its secret is unsealed before its folder is checked.
+    assert varve.refused("connections", "test", "inbox")["code"] == "path_not_allowed"
+    release.write_outside(varve)
+    varve.write("inbox/tuesday.csv", "id,note\n2,second\n")
+    varve("connections", "change", "inbox", "--address", "./inbox")
+    assert counts(varve("sync", "notes")) == (1, 0, 1, 0, 2)
+    varve("connections", "change", "share", "--address", "./lake")
+    varve("sources", "scan", "lake")
+    assert varve.rows("SELECT sum(paid) FROM all_visits") == [["7.50"]]
+    assert varve.rows("SELECT count(*), max(t.people) FROM trade") == [[3, 203]]
+
+    varve("alter", "clicks", "--type", "n=int32")
+    assert varve("dead-letters", "replay", "clicks")["replayed"] == 1
+    assert varve("edit", "DELETE FROM stock WHERE id = 10")["total"] == 29
+    assert varve.run("objects", "get", "papers", "terms.txt").stdout == "Pay on time.\n"
+    varve("untrash", "scrap")
+
+
+def test_its_workspace_goes_on_as_it_would_have(varve: Varve, recorded: Path) -> None:
     first = varve.write("first.csv", release.ORDERS)
     again = varve("load", "orders", first, "--idempotency-key", "first")
     assert (again["repeated"], again["version"]) == (True, 1)
@@ -53,6 +84,8 @@ def test_its_workspace_goes_on_as_it_would_have(varve: Varve) -> None:
     assert varve("approve", "shops")["structure_version"] == 2
     assert "revenue" in varve.refused("alter", "orders", "--drop", "amount")["message"]
     assert [hit["name"] for hit in varve("search", "finance")["hits"]] == ["orders"]
+    if (recorded / "openapi.json").exists():  # The first release's fixture has none of these.
+        go_on_with_feeds_and_sources(varve)
     delta_rs.check_workspace(varve)
 
 
