@@ -140,9 +140,11 @@ def append(folder: str, appends: str, rows: str) -> Timed:
     return seconds / len(files), connect().execute(sql, [table.file_uris()]).fetchone()
 
 
-def query(tables: str, sql: str) -> Timed:
+def query(tables: str, sql: str, *other_duckdb: str) -> Timed:
     """DuckDB on the Parquet files of each table."""
     import deltalake
+
+    sys.path[:0] = other_duckdb
 
     connection = connect()
     for name, folder in json.loads(tables).items():
@@ -166,6 +168,13 @@ def look_up(folder: str, sql: str) -> Timed:
 
 def imports() -> Timed:
     return timed(lambda: [__import__(name) for name in ("deltalake", "duckdb")])
+
+
+def start_duckdb(folder: str) -> Timed:
+    """Only opening a database, once its library has been loaded."""
+    sys.path.insert(0, folder)
+    __import__("duckdb")
+    return timed(connect)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,9 @@
 """Queries, lookups and start-up. Servers run with no cache of answers."""
 
 import json
+import re
+import subprocess
+import sys
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -45,15 +48,21 @@ def queries(bench: Bench) -> Targets:
     tables = {
         name: _location(bench, workspace, name) for name in ("orders", "customers", "nations")
     }
+    embedded = _embedded_duckdb(bench)
     targets: Targets = {}
     with serving_workspace(bench.program, workspace, NO_CACHE) as server:
         for title, sql in QUERIES.items():
             contenders = {
                 VARVE: partial(_ask, server, "query", {"sql": sql}),
-                "DuckDB": partial(bench.peer, "query", json.dumps(tables), sql),
+                "the newest DuckDB": partial(bench.peer, "query", json.dumps(tables), sql),
+                "the DuckDB that varve embeds": partial(
+                    bench.peer, "query", json.dumps(tables), sql, embedded
+                ),
             }
-            ours, theirs = bench.compare(f"A query: {title}", contenders).values()
-            targets |= at_most(f"{title}, time over DuckDB's", 1.1, ours.seconds / theirs.seconds)
+            measures = bench.compare(f"A query: {title}", contenders)
+            ours = measures.pop(VARVE)
+            for who, theirs in measures.items():
+                targets |= at_most(f"{title}, time over {who}", 1.1, ours.seconds / theirs.seconds)
     return targets
 
 
@@ -90,9 +99,23 @@ def start(bench: Bench) -> Targets:
     contenders = {
         "varve query": partial(bench.varve, workspace, "query", "SELECT sum(amount) FROM orders"),
         "importing deltalake and duckdb": partial(bench.peer, "imports"),
+        "starting the DuckDB that varve embeds": partial(
+            bench.peer, "start_duckdb", _embedded_duckdb(bench)
+        ),
     }
-    ours, theirs = bench.compare("A whole process", contenders, agree=False).values()
+    ours, theirs, _ = bench.compare("A whole process", contenders, agree=False).values()
     return at_most("a whole query, time over the imports'", 0.25, ours.seconds / theirs.seconds)
+
+
+def _embedded_duckdb(bench: Bench) -> Path:
+    """A folder with PyPI's wheel of the release that varve is built on."""
+    pins = Path(__file__).parents[1].joinpath("environment.yml").read_text()
+    release = re.findall(r"libduckdb=(\S+)", pins)[0]
+    folder = bench.folder / f"duckdb-{release}"
+    if not folder.exists():
+        install = ["install", "--quiet", "--target", str(folder), f"duckdb=={release}"]
+        subprocess.run([sys.executable, "-m", "pip", *install], check=True, capture_output=True)
+    return folder
 
 
 def _location(bench: Bench, workspace: Path, name: str) -> str:

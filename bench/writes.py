@@ -28,7 +28,7 @@ SHAPES = {
 }
 YOUNG_VERSIONS = 100
 APPENDED_ROWS = 100
-APPENDS_PER_RUN = 10  # So that each run pays for one checkpoint.
+APPENDS_PER_RUN = 100  # So that each run pays for its share of checkpoints and compaction.
 
 
 def loaded(bench: Bench, file: Path, name: str = "base") -> Path:

@@ -50,7 +50,8 @@ void AddLaterRelationships(const Structure& today, Structure& then) {
 }
 
 Opened OpenForStatement(const Session& session, query::Binder& binder, const catalog::Entry& entry,
-                        const std::optional<std::string>& at, bool may_follow) {
+                        const std::optional<std::string>& at, bool may_follow,
+                        std::span<const engine::Lookup> lookups = {}) {
   const query::Asking& asking = binder.asking();
   if (!at && asking.rebuilds) Refresh(session, entry);
   Dataset dataset = OpenVersion(session.workspace, entry, at);
@@ -75,6 +76,8 @@ Opened OpenForStatement(const Session& session, query::Binder& binder, const cat
     state_key += ToJson(dataset.structure().relationships).Dump();
   }
   const datasets::Seen seen(session, dataset);
+  // A mask changes what equals a value, and a followed relationship is counted over all rows.
+  if (seen.is_whole() && !may_follow) DropFilesWithout(lookups, dataset);
   const std::vector<std::string>& key = dataset.structure().key;
   Opened opened{
       .seen = seen.layout(),
@@ -192,7 +195,7 @@ engine::Binding ResolveDataset(datasets::Workspace& workspace, query::Binder& bi
   const Session session{workspace, asking.asker, {}, asking.runner, asking.watch};
   return Follower(session, binder, mention.dotted_names)
       .Follow(OpenForStatement(session, binder, mention.entry, mention.at,
-                               !mention.dotted_names.empty()));
+                               !mention.dotted_names.empty(), binder.lookups()));
 }
 
 engine::Binding ResolveDefined(catalog::Catalog& catalog, query::Binder& binder,

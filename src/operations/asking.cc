@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "formats/writer.h"
+#include "query/binder.h"
 
 namespace varve::operations {
 namespace {
@@ -52,7 +53,9 @@ QueryAnswer Ask(const Context& context, const query::Statement& statement,
                 const Rendering& rendering) {
   const engine::Select select(statement.sql);
   const query::BoundNames bound =
-      context.resolvers.Bind(context.session.Asking(), select, statement.scope);
+      query::Binder(context.resolvers, context.session.Asking(), statement.scope,
+                    engine::LookupsOf(select, statement.Parameters()))
+          .Run(select.tables(), select.dotted_names());
   QueryAnswer answer{.datasets = bound.Readings(), .followed = CountUnmatched(context, bound)};
   const auto run = [&] {
     return context.session.runner->Run(select, bound.bindings, statement.Parameters(),

@@ -40,8 +40,9 @@ void CheckHoldsPaths(catalog::Catalog& catalog, const access::Principal& asker,
 
 }  // namespace
 
-Binder::Binder(const Resolvers& resolvers, const Asking& asking, const Scope& scope)
-    : resolvers_(resolvers), asking_(asking), scope_(scope) {
+Binder::Binder(const Resolvers& resolvers, const Asking& asking, const Scope& scope,
+               std::vector<engine::Lookup> lookups)
+    : resolvers_(resolvers), asking_(asking), scope_(scope), lookups_(std::move(lookups)) {
   for (const auto& [table, version] : scope.at) frame_.at[RealName(table, scope)] = version;
 }
 

@@ -5,18 +5,28 @@
 #include <set>
 #include <span>
 #include <string>
+#include <vector>
 
+#include "engine/lookup.h"
 #include "query/resolvers.h"
 
 namespace varve::query {
 
 class Binder {
  public:
-  Binder(const Resolvers& resolvers, const Asking& asking, const Scope& scope);
+  // With `lookups`, the bindings may lack rows that those rule out, and so serve no other SQL.
+  Binder(const Resolvers& resolvers, const Asking& asking, const Scope& scope,
+         std::vector<engine::Lookup> lookups = {});
 
   BoundNames Run(std::span<const std::string> tables, std::span<const std::string> dotted_names) &&;
 
   const Asking& asking() const { return asking_; }
+
+  // Those of the statement, while the one name in it is being resolved, and none on the way from
+  // it.
+  std::span<const engine::Lookup> lookups() const {
+    return std::span(lookups_).first(resolved_ == 1 ? lookups_.size() : 0);
+  }
 
   // Of the name that is being resolved: what follows its first slash, in lowercase.
   const std::string& path() const { return path_; }
@@ -54,6 +64,7 @@ class Binder {
   const Resolvers& resolvers_;
   const Asking& asking_;
   const Scope& scope_;
+  std::vector<engine::Lookup> lookups_;
   Frame frame_;
   std::string path_;
   size_t depth_ = 0;

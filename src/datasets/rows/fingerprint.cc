@@ -33,7 +33,7 @@ int64_t FloatBits(double value, RowEncoder::Use use) {
 
 RowEncoder::RowEncoder(const Batch& batch, std::span<const Column> columns,
                        std::span<const size_t> positions, Use use)
-    : use_(use), bytes_(256) {
+    : rows_(batch->num_rows()), use_(use), bytes_(256) {
   for (const size_t position : positions) {
     const Array array = batch->column(static_cast<int>(position));
     const int width = array->type()->byte_width();
@@ -110,6 +110,23 @@ Fingerprint RowEncoder::FingerprintOf(int64_t row, uint64_t seed) {
   const std::string_view bytes = Encode(row);
   const XXH128_hash_t hash = XXH3_128bits_withSeed(bytes.data(), bytes.size(), seed);
   return {hash.high64, hash.low64};
+}
+
+std::vector<uint64_t> RowEncoder::Hashes(uint64_t seed) {
+  std::vector<uint64_t> hashes(rows_);
+  if (sources_.size() != 1 || sources_.front().type != Type::kInt64) {
+    for (int64_t row = 0; row < rows_; ++row) {
+      const std::string_view bytes = Encode(row);
+      hashes[row] = XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+    }
+    return hashes;
+  }
+  const Source& source = sources_.front();
+  for (int64_t row = 0; row < rows_; ++row) {
+    const int64_t value = source.IsNull(row) ? 0 : Load<int64_t>(source.values, row);
+    hashes[row] = XXH3_64bits_withSeed(&value, sizeof(value), seed);
+  }
+  return hashes;
 }
 
 bool RowEncoder::HasNull(int64_t row) const {

@@ -37,6 +37,10 @@ class RowEncoder {
   std::string_view Encode(int64_t row);
 
   Fingerprint FingerprintOf(int64_t row, uint64_t seed);
+
+  // Half as sure, for every row, and much quicker where the one column is of 64-bit integers.
+  std::vector<uint64_t> Hashes(uint64_t seed);
+
   bool HasNull(int64_t row) const;
 
  private:
@@ -55,6 +59,7 @@ class RowEncoder {
   void PutSized(std::string_view bytes);
   void PutValue(const Source& source, int64_t row);
 
+  int64_t rows_;
   std::vector<Source> sources_;
   Use use_;
   std::vector<char> bytes_;

@@ -16,6 +16,8 @@ namespace varve::datasets {
 namespace {
 
 constexpr size_t kClashesNamed = 10'000;
+constexpr int64_t kManyRows = 20'000;
+constexpr int64_t kRowsPerMeeting = 16;
 
 // A first look at a row's key. Half a fingerprint is enough, since a second look follows.
 struct Glimpse {
@@ -41,13 +43,15 @@ using Group = std::span<const Sighting>;
 class KeyFilter {
  public:
   explicit KeyFilter(int64_t keys)
-      : words_(std::bit_ceil(std::clamp<size_t>(keys / 2, 1, kMostWords))) {}
+      : words_(std::bit_ceil(std::clamp<size_t>(keys / 2, 1, kMostWords) *
+                             (keys < kFewKeys ? 8 : 1))) {}
 
   void Add(uint64_t key) { words_[Word(key)].fetch_or(Bit(key), std::memory_order_relaxed); }
   bool Passes(uint64_t key) const { return (words_[Word(key)] & Bit(key)) != 0; }
 
  private:
   static constexpr size_t kMostWords = 4 * limits::kMiB;
+  static constexpr int64_t kFewKeys = 32'768;  // Their filter can be sparser and still fit a cache.
 
   size_t Word(uint64_t key) const { return (key >> 6U) & (words_.size() - 1); }
   static uint64_t Bit(uint64_t key) { return uint64_t{1} << (key % 64); }
@@ -99,15 +103,15 @@ RowSet LeaveOutLoneKeys(const Sides& sides, const Columns& key, const RowSet& le
   Groups<Glimpse> groups;
   const auto glimpse = [&](const Batch& batch, Place first) {
     RowEncoder encoder(batch, key, AllPositions(key.size()), RowEncoder::kKey);
+    const std::vector<uint64_t> hashes = encoder.Hashes(seed);
+    const bool is_stored = sides.IsStored(first.file);
     std::vector<Glimpse> glimpses;
-    for (const uint32_t row : left_out.Find(first, batch->num_rows(), false)) {
+    for (uint32_t row = 0; row < hashes.size(); ++row) {
+      const uint64_t hash = hashes[row];
+      if (is_stored && !filter.Passes(hash)) continue;
+      if (left_out.Get({first.file, first.row + row})) continue;
       if (nulls == Nulls::kLeftOut && encoder.HasNull(row)) continue;
-      const uint64_t hash = encoder.FingerprintOf(row, seed).high;
-      if (sides.IsStored(first.file)) {
-        if (!filter.Passes(hash)) continue;
-      } else if (any_stored) {
-        filter.Add(hash);
-      }
+      if (!is_stored && any_stored) filter.Add(hash);
       glimpses.push_back({hash, {first.file, first.row + row}});
     }
     groups.Add(glimpses);
@@ -191,6 +195,40 @@ void JudgeKey(Group stored, Group incoming, const KeyRules& rules, Matches& matc
   }
 }
 
+// Text and floats are most of a file's bytes, and most of the time to decode it.
+Columns NarrowColumns(const KeyRules& rules) {
+  Columns narrow;
+  std::ranges::copy_if(rules.columns, std::back_inserter(narrow), [&](const Column& column) {
+    const int width = ArrowType(column.type)->bit_width();
+    return Named(rules.key, column.name) != nullptr || (width > 0 && !column.type.is_float());
+  });
+  return narrow;
+}
+
+// A row that differs in any column has changed, so where few rows meet among many, the narrow
+// columns are tried first. The rows that those settle join `left_out`.
+void JudgeByNarrowColumns(const Sides& sides, const KeyRules& rules, uint64_t seed,
+                          RowSet& left_out, Matches& matches) {
+  const Columns narrow = NarrowColumns(rules);
+  if (narrow.size() == rules.key.size() || narrow.size() == rules.columns.size()) return;
+  int64_t meeting = 0;
+  int64_t among = 0;
+  for (size_t file = 0; file < sides.first_incoming; ++file) {
+    const int64_t rows = left_out.Count(file, false);
+    meeting += rows;
+    if (rows > 0) among += sides.files[file].rows;
+  }
+  if (among < kManyRows || meeting > among / kRowsPerMeeting) return;
+  ForEachMeeting(sides, rules.key, narrow, left_out, seed, [&](Group stored, Group incoming) {
+    if (stored.size() != 1 || incoming.size() != 1) return;
+    if (stored.front().content == incoming.front().content) return;
+    JudgeKey(stored, incoming, rules, matches);
+    for (const Place settled : {stored.front().place, incoming.front().place}) {
+      left_out.Set(settled, true);
+    }
+  });
+}
+
 void SetAsideRemovals(const Sides& sides, const KeyRules& rules, Matches& matches) {
   for (uint32_t file = sides.first_incoming; file < sides.files.size(); ++file) {
     for (Place row{file, 0}; row.row < sides.files[file].rows; ++row.row) {
@@ -239,6 +277,7 @@ Matches MatchByKey(const Sides& sides, const KeyRules& rules, uint64_t seed) {
   RuleOutByStatistics(sides, rules.key, left_out);
   if (!rules.incoming_distinct || AnyRow(left_out, 0, sides.first_incoming)) {
     left_out = LeaveOutLoneKeys(sides, rules.key, left_out, Nulls::kCompared, seed);
+    JudgeByNarrowColumns(sides, rules, seed, left_out, matches);
     ForEachMeeting(
         sides, rules.key, rules.columns, left_out, seed,
         [&](Group stored, Group incoming) { JudgeKey(stored, incoming, rules, matches); });
