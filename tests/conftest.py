@@ -38,14 +38,21 @@ def pytest_collection_modifyitems(items: list[pytest.Function]) -> None:
 def varve(tmp_path: Path, request: pytest.FixtureRequest) -> Varve:
     """The program, with an empty workspace. With VARVE_TEST_CLUSTER=1 it is as `clustered`."""
     if os.environ.get("VARVE_TEST_CLUSTER") == "1":
-        return Clustered(tmp_path, *request.getfixturevalue("cluster_servers"))
+        return _clustered(tmp_path, request)
     return Varve(tmp_path)
 
 
 @pytest.fixture
-def clustered(tmp_path: Path, cluster_servers: tuple[Minio, Postgres]) -> Clustered:
+def clustered(tmp_path: Path, request: pytest.FixtureRequest) -> Clustered:
     """The program, with an empty bucket and an empty database."""
-    return Clustered(tmp_path / "clustered", *cluster_servers)
+    return _clustered(tmp_path / "clustered", request)
+
+
+def _clustered(root: Path, request: pytest.FixtureRequest) -> Clustered:
+    made = Clustered(root, *request.getfixturevalue("cluster_servers"))
+    # Its hundreds of files are far slower to remove once they have reached the disk.
+    request.addfinalizer(lambda: made.postgres.drop_database(made.database))
+    return made
 
 
 @pytest.fixture(scope="session")

@@ -337,7 +337,7 @@ def test_uploads_exports_and_objects_are_kept_in_the_bucket(clustered: Clustered
 
     with Server(clustered.node("other"), set_up=False) as server:
         owner = server.sign_in("owner")
-        assert owner.send("exports.get", id=export).content == b"id,note\n1,a\n2,b\n"
+        assert owner.send("exports.download", id=export).content == b"id,note\n1,a\n2,b\n"
         assert owner.send("objects.get", name="files", path="empty.txt").content == b""
         assert owner("datasets.load", name="t", files=[waiting])["total"] == 3
         stored = next(key for key in clustered.stored("tables/t-") if key.endswith(".parquet"))

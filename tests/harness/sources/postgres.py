@@ -74,6 +74,10 @@ class Postgres(Service):
             connection.execute(f"CREATE DATABASE {name}")
         return name
 
+    def drop_database(self, name: str) -> None:
+        with self.connect() as connection:
+            connection.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+
     def connect(self, database: str = "postgres") -> psycopg.Connection[tuple[Any, ...]]:
         """Each statement commits, outside `with connection.transaction()`."""
         return psycopg.connect(self.url(database), autocommit=True)
