@@ -2,6 +2,7 @@
 
 import json
 import random
+import ssl
 import threading
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from harness import delta_rs
+from harness.certificate import make_certificate
 from harness.clustered import PREFIX, Clustered
 from harness.program import Varve
 from harness.server import Server
@@ -87,6 +89,33 @@ def test_a_catalog_keeps_to_its_storage(clustered: Clustered, tmp_path: Path) ->
     assert newcomer.refused("list")["code"] == "catalog_missing"
     assert other("load", "t", ids(other, 2))["total"] == 2
     assert "workspace.id" in other.stored()
+
+
+def test_a_folder_that_has_lost_its_catalog_points_to_recover(tmp_path: Path) -> None:
+    varve = Varve(tmp_path)
+    varve("load", "t", ids(varve, 1))
+    for file in varve.workspace.glob("catalog.db*"):
+        file.unlink()
+    assert "varve recover" in varve.refused("query", "FROM t")["hint"]
+    assert varve("load", "u", ids(varve, 2))["version"] == 1
+
+
+def test_a_store_behind_tls_needs_a_trusted_certificate(
+    clustered: Clustered, tmp_path: Path
+) -> None:
+    certificate, key = make_certificate(tmp_path)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    proxy = StoreProxy(clustered.minio)
+    proxy.socket = tls.wrap_socket(proxy.socket, server_side=True)
+    address = proxy.url.replace("http:", "https:")
+    clustered.environment |= {"AWS_ENDPOINT_URL": address, "AWS_MAX_ATTEMPTS": "1"}
+    with proxy:
+        assert "certificate" in clustered.refused("list", status=3)["message"]
+        clustered.environment["AWS_CA_BUNDLE"] = str(certificate)
+        with Server(clustered) as server:
+            server.owner.load("t", "id\n1\n")
+            assert server.owner("query.run", sql="FROM t")["rows"] == [[1]]
 
 
 def test_a_store_that_ignores_the_condition_is_refused(

@@ -30,12 +30,14 @@ bool IsBlank(catalog::Catalog& catalog) {
          !FindFact(catalog, Fact::kWorkspaceId);
 }
 
-// A few that have been written to.
+// A few whose tables must exist.
 std::vector<catalog::Entry> SomeDatasets(const Context& context) {
   std::vector<catalog::Entry> entries;
   for (const catalog::Row& row :
        context.catalog().Run("SELECT DISTINCT dataset_id FROM commits LIMIT 5")) {
-    if (auto entry = catalog::FindById(context.catalog(), row.Text(0)))
+    auto entry = catalog::FindById(context.catalog(), row.Text(0));
+    if (entry &&
+        (entry->state == catalog::State::kLive || entry->state == catalog::State::kTrashed))
       entries.push_back(*std::move(entry));
   }
   return entries;
@@ -99,6 +101,12 @@ void Pairing::Pair(const Context& context) {
       kIdKey, FindFact(catalog, Fact::kWorkspaceId).value_or("") + "\n");
   Check(context);
   is_paired_ = true;
+}
+
+void HintAtLostCatalog(const Context& context, Error& error) {
+  if (error.code != "not_found" || context.IsRemote() || !IsBlank(context.catalog())) return;
+  if (context.workspace().storage.ListAll("tables").empty()) return;
+  error.hint = "The workspace has tables, but its catalog is empty. `varve recover` rebuilds it.";
 }
 
 }  // namespace varve::operations

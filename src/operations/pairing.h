@@ -25,4 +25,8 @@ class Pairing {
   std::atomic<bool> is_paired_ = false;
 };
 
+// A plain folder that has lost its catalog stays usable. This changes the hint for a name that is
+// missed there.
+void HintAtLostCatalog(const Context& context, Error& error);
+
 }  // namespace varve::operations

@@ -174,7 +174,12 @@ Json Service::Perform(const Operation& operation, const Call& call, const Json& 
   const std::shared_ptr<Connection> connection = parts_->Borrow();
   const Context context = connection->ContextFor(call);
   operation.description.Writes() ? parts_->pairing.Pair(context) : parts_->pairing.Check(context);
-  return operations::Perform(operation, context, request);
+  try {
+    return operations::Perform(operation, context, request);
+  } catch (Error& error) {
+    HintAtLostCatalog(context, error);
+    throw;
+  }
 }
 
 access::Principal Service::ByKey(std::string_view secret) {
