@@ -33,7 +33,7 @@ export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_f
 
 .PHONY: build run test unit journeys lint lint-web format screenshot bench fuzz install clean \
   end-to-end node-modules chromium servers try-model spark asan tsan \
-  package archive conda-package record-release
+  package archive conda-package record-release soak
 
 build: $(BUILD)/build.ninja $(WEB_BUNDLE)
 	$(CMAKE) --build $(BUILD) --parallel $(JOBS) --target varve
@@ -117,6 +117,12 @@ try-model: build $(MODEL_ENV)/.ready
 # Spark reads tables with deletion vectors, and writes some. It is too large for CI.
 spark: build $(SPARK_ENV)/.jars $(PYTHON_ENV)/.ready
 	VARVE_SPARK=$(SPARK_ENV) $(PYTHON) -m pytest tests/spark/agreement.py
+
+# Two nodes on MinIO and PostgreSQL, under load and faults. docs/scaling.md describes it.
+SEED ?= 1
+FAULTS ?= 1000
+soak: build servers $(PYTHON_ENV)/.ready
+	PYTHONPATH=tests $(PYTHON) -m soak --seed $(SEED) --faults $(FAULTS)
 
 # Each target runs for FUZZ_SECONDS, and keeps what it has found under build/fuzz/corpus.
 FUZZ_SECONDS ?= 600
