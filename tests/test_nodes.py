@@ -1,5 +1,6 @@
 """Two servers share a workspace on MinIO and PostgreSQL, and either may die or fall silent."""
 
+import gzip
 import json
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -60,7 +61,8 @@ def test_a_job_moves_from_a_silent_node_and_from_a_dead_one(nodes: Nodes) -> Non
 
 def test_another_node_shows_a_loads_progress_and_cancels_it(nodes: Nodes) -> None:
     first, second = nodes.add(), nodes.add()
-    files = [first.owner.upload("t.csv", "n,text\n" + "1,some words to read\n" * 200_000)] * 300
+    csv = b"n,text\n" + b"1,some words to read\n" * 5_000_000
+    files = [first.owner.upload("t.csv.gz", gzip.compress(csv, compresslevel=1))] * 30
     job = first.owner.send("datasets.load", name="t", files=files).json()
     wait_until(lambda: any(jobs_by_process(first).values()))
     other = (second if jobs_by_process(first)[first.process.pid] else first).owner

@@ -88,7 +88,7 @@ def replay(table: Table, versions: int, stamps_at: Callable[[int], set[int]]) ->
 def check_table(owner: Caller, table: Table, store: Mapping[str, str], chance: Random) -> None:
     def rows_at(version: int, what: str = "*") -> list[Row]:
         answer = owner(
-            "query.run", sql=f"SELECT {what} FROM {table.name}", at={table.name: version}
+            "query.run", sql=f"SELECT {what} FROM {table.name}", at={table.name: str(version)}
         )
         assert not answer["truncated"]
         return [tuple(row) for row in answer["rows"]]
@@ -131,7 +131,7 @@ def every(owner: Caller, operation: str, items: str, **fields: Any) -> Iterator[
     while True:
         page = owner(operation, limit=1000, **fields)
         yield from page[items]
-        fields["cursor"] = page["next_cursor"]
+        fields["cursor"] = page.get("next_cursor")
         if not fields["cursor"]:
             return
 

@@ -41,7 +41,10 @@ class Traffic:
         varve = servers[0].varve
         for table in self.tables:
             varve.create(table.name, dict.fromkeys(COLUMNS, "int64"), key=table.key)
-        varve.create("events", {"part": "int64", "n": "int64"})
+        columns = [{"name": name, "type": "int64"} for name in ("part", "n")]
+        servers[0].owner(
+            "datasets.create", name="events", kind="kafka", structure={"columns": columns}
+        )
         set_feed(servers[0].owner, "events", kafka.url, topic=self.topic, batch_seconds=1)
 
     @contextmanager
