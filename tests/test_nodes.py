@@ -4,11 +4,10 @@ import gzip
 import json
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
-import psycopg
 import pytest
 
+from harness.clustered import Clustered
 from harness.feeds import await_state, await_total, postgres_source, served, set_feed
 from harness.nodes import Nodes, silenced
 from harness.program import Answer, Varve
@@ -22,12 +21,8 @@ SHORT_LEASE = ("--lease-seconds", 2)
 
 
 @pytest.fixture
-def nodes(tmp_path: Path, minio: Minio, postgres: Postgres) -> Iterator[Nodes]:
-    places = {
-        "VARVE_STORAGE": f"s3://{minio.new_bucket()}/team",
-        "VARVE_CATALOG": postgres.url(postgres.new_database()),
-    }
-    with Nodes(tmp_path, minio.variables | places) as nodes:
+def nodes(clustered: Clustered) -> Iterator[Nodes]:
+    with Nodes(clustered) as nodes:
         yield nodes
 
 
@@ -111,7 +106,8 @@ def test_each_version_is_posted_once(nodes: Nodes, site: Site) -> None:
     assert versions == list(range(2, 22))
 
 
-def test_a_stream_moves_and_lands_each_change_once(nodes: Nodes, postgres: Postgres) -> None:
+def test_a_stream_moves_and_lands_each_change_once(nodes: Nodes) -> None:
+    postgres = nodes.workspace.postgres
     with postgres_source(postgres) as source:
         source("CREATE TABLE t (id integer PRIMARY KEY)", "INSERT INTO t VALUES (1)")
         first = nodes.add()
@@ -126,7 +122,8 @@ def test_a_stream_moves_and_lands_each_change_once(nodes: Nodes, postgres: Postg
         second.stop()
 
 
-def test_a_node_outlives_a_restart_of_postgres(nodes: Nodes, postgres: Postgres) -> None:
+def test_a_node_outlives_a_restart_of_postgres(nodes: Nodes) -> None:
+    postgres = nodes.workspace.postgres
     server = nodes.add()
     server.owner.load("t", "n\n1\n")
     with postgres.killed():
@@ -137,9 +134,9 @@ def test_a_node_outlives_a_restart_of_postgres(nodes: Nodes, postgres: Postgres)
     wait_until(lambda: list(jobs_by_process(server)) == [server.process.pid])
 
 
-def test_machines_race_to_make_the_catalog_and_a_name(nodes: Nodes) -> None:
+def test_machines_race_to_make_the_catalog_and_a_name(clustered: Clustered) -> None:
     def load(number: int) -> Answer:
-        varve = nodes.machine(f"laptop{number}")
+        varve = clustered.node(f"laptop{number}")
         return varve("load", "t", varve.write("t.csv", f"n\n{number}\n"))
 
     with ThreadPoolExecutor() as pool:
@@ -159,7 +156,7 @@ def test_the_catalog_keeps_any_text_in_the_order_of_its_bytes(nodes: Nodes) -> N
     owner.send("query.run", sql=sql)
     assert owner("queries.list")["queries"][0]["sql"] == sql
     # This server knows no language's order, so only the columns can show that they would ignore it.
-    with psycopg.connect(nodes.variables["VARVE_CATALOG"]) as connection:
+    with nodes.workspace.postgres.connect(nodes.workspace.database) as connection:
         collations = connection.execute(
             "SELECT DISTINCT collation_name FROM information_schema.columns "
             "WHERE table_schema = 'public' AND data_type = 'text'"
@@ -177,8 +174,9 @@ def test_the_catalog_keeps_any_text_in_the_order_of_its_bytes(nodes: Nodes) -> N
     ],
 )
 def test_a_bad_catalog_is_named_without_its_password(
-    varve: Varve, postgres: Postgres, url: str, status: int, code: str
+    varve: Varve, cluster_servers: tuple[Minio, Postgres], url: str, status: int, code: str
 ) -> None:
+    postgres = cluster_servers[1]
     varve.environment["VARVE_CATALOG"] = url.format(address=f"{postgres.host}:{postgres.port}")
     error = varve.refused("list", status=status)
     assert error["code"] == code

@@ -3,19 +3,17 @@
 import signal
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import Self
 
-from harness.program import Varve
+from harness.clustered import Clustered
 from harness.server import Caller, Server
 
 
 class Nodes:
-    """`variables` name the bucket and the database. Every node has `owner`, who is one person."""
+    """Every node gets `variables` besides the workspace's, and has `owner`, who is one person."""
 
-    def __init__(self, root: Path, variables: Mapping[str, str], *flags: object) -> None:
-        self.root, self.flags = root, flags
-        self.variables = {"VARVE_SECRET_KEY": "the same on every node", **variables}
+    def __init__(self, workspace: Clustered, variables: Mapping[str, str] | None = None) -> None:
+        self.workspace, self.variables = workspace, variables or {}
         self.servers: list[Server] = []
         self._running = ExitStack()
 
@@ -25,15 +23,10 @@ class Nodes:
     def __exit__(self, *_: object) -> None:
         self._running.close()
 
-    def machine(self, name: str) -> Varve:
-        """The command line, on a machine that has nothing but the settings."""
-        varve = Varve(self.root / name)
-        varve.environment |= self.variables
-        return varve
-
     def add(self, *flags: object) -> Server:
-        varve = self.machine(f"node{len(self.servers) + 1}")
-        server = Server(varve, *self.flags, *flags, set_up=not self.servers)
+        varve = self.workspace.node(f"node{len(self.servers) + 1}")
+        varve.environment |= self.variables
+        server = Server(varve, *flags, set_up=not self.servers)
         self._running.enter_context(server)
         if self.servers:
             server.owner = Caller(server, "owner", self.servers[0].owner.key)

@@ -3,6 +3,7 @@
 import http.client
 import re
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Literal, Self
 
@@ -13,8 +14,23 @@ from botocore.credentials import Credentials
 from harness.sources.minio import Minio
 
 type Fault = Literal[
-    "none", "slow_down", "conflict", "denied", "late_error", "drop_request", "drop_answer", "cut"
+    "none",
+    "slow_down",
+    "conflict",
+    "denied",
+    "late_error",
+    "drop_request",
+    "drop_answer",
+    "cut",
+    "error",
+    "full",
+    "stall",
+    "silence",
+    "deliver_late",
 ]
+
+STALL_SECONDS = 1.0
+LATE_SECONDS = 0.2
 
 # The store sees nothing of these.
 ERRORS = {
@@ -22,6 +38,8 @@ ERRORS = {
     "conflict": (409, "ConditionalRequestConflict"),
     "denied": (403, "AccessDenied"),
     "late_error": (200, "InternalError"),
+    "error": (500, "InternalError"),
+    "full": (507, "XMinioStorageFull"),
 }
 
 
@@ -37,8 +55,19 @@ class _Handler(BaseHTTPRequestHandler):
     def relay(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         fault = self.server.fault_for(f"{self.command} {self.path}")
-        self.close_connection = fault in ("drop_request", "drop_answer", "cut")
-        if fault == "drop_request":
+        self.close_connection = fault not in ("none", *ERRORS)
+        if fault == "stall":
+            time.sleep(STALL_SECONDS)
+        if fault == "silence":
+            self.rfile.read()
+            self.server.was_given_up.set()
+        if fault == "deliver_late":
+            self.wfile.write(
+                b"HTTP/1.1 504 Gateway Timeout\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
+            )
+            time.sleep(LATE_SECONDS)
+            self.ask_store(body)
+        if fault in ("drop_request", "stall", "silence", "deliver_late"):
             return
         if fault in ERRORS:
             status, code = ERRORS[fault]
@@ -87,6 +116,7 @@ class StoreProxy(ThreadingHTTPServer):
         self.drops_conditions = False
         self.shut_after: str | None = None  # All is denied once a request has matched this.
         self.connections = 0
+        self.was_given_up = threading.Event()  # A client has stopped waiting in a silence.
         self.seen: list[str] = []
         self.planned: dict[str, list[Fault]] = {}
 

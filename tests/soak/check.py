@@ -6,7 +6,7 @@ model then makes the same writes.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Literal
@@ -85,7 +85,7 @@ def replay(table: Table, versions: int, stamps_at: Callable[[int], set[int]]) ->
     return model
 
 
-def check_table(owner: Caller, table: Table, store: Mapping[str, str], chance: Random) -> None:
+def check_table(owner: Caller, table: Table, chance: Random) -> None:
     def rows_at(version: int, what: str = "*") -> list[Row]:
         answer = owner(
             "query.run", sql=f"SELECT {what} FROM {table.name}", at={table.name: str(version)}
@@ -106,7 +106,7 @@ def check_table(owner: Caller, table: Table, store: Mapping[str, str], chance: R
     sample = chance.sample(history, min(len(history), VERSIONS_FOR_DELTA_RS))
     for entry in [*sample, history[-1]]:
         expected_rows = model.versions[entry["version"] - 1].rows
-        theirs = by_delta_rs(owner, table.name, store, entry["log_version"])
+        theirs = by_delta_rs(owner, table.name, entry["log_version"])
         assert Counter(theirs) == Counter(expected_rows), f"delta-rs, on {table.name}: {entry}"
         ours = [int(value) for value in rows_at(entry["version"], DIGEST)[0]]
         assert ours == digest(expected_rows), f"{table.name}: {entry}"
@@ -118,9 +118,9 @@ def check_prefixes(partitions: list[list[int]]) -> None:
         assert count == distinct == highest - highest // BAD_EVERY, f"The stream is at {partitions}"
 
 
-def check_stream(owner: Caller, sent: int, store: Mapping[str, str]) -> None:
+def check_stream(owner: Caller, sent: int) -> None:
     messages = [(part, n) for part in range(PARTITIONS) for n in range(1, sent + 1)]
-    assert sorted(by_delta_rs(owner, "events", store)) == [m for m in messages if m[1] % BAD_EVERY]
+    assert sorted(by_delta_rs(owner, "events")) == [m for m in messages if m[1] % BAD_EVERY]
     letters = every(owner, "dead_letters.list", "dead_letters", name="events")
     assert sorted(letter["record"] for letter in letters) == sorted(
         f'{{"part": {part}, "n": "bad {n}"}}' for part, n in messages if n % BAD_EVERY == 0
@@ -136,10 +136,8 @@ def every(owner: Caller, operation: str, items: str, **fields: Any) -> Iterator[
             return
 
 
-def by_delta_rs(
-    owner: Caller, name: str, store: Mapping[str, str], log_version: int | None = None
-) -> list[Row]:
+def by_delta_rs(owner: Caller, name: str, log_version: int | None = None) -> list[Row]:
     location = owner("datasets.show", name=name)["location"]
-    options = {**store, "AWS_ALLOW_HTTP": "true"}
+    options = owner.server.varve.storage_options
     table = delta_rs.read(DeltaTable(location, version=log_version, storage_options=options))
     return list(zip(*(column.to_pylist() for column in table.columns), strict=True))

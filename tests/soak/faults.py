@@ -11,7 +11,8 @@ from typing import Self
 from harness.nodes import silenced
 from harness.server import Server, wait_until
 from harness.sources.postgres import Postgres
-from soak.proxy import Mishap, Plan, StoreProxy
+from harness.store_proxy import Fault
+from soak.proxy import Ambush, Plan
 from soak.traffic import Traffic
 
 LEASE_SECONDS = 2
@@ -21,9 +22,7 @@ COMMIT = r"^PUT .*/_delta_log/\d+\.json"
 
 
 class Faults:
-    def __init__(
-        self, chance: Random, traffic: Traffic, postgres: Postgres, proxy: StoreProxy
-    ) -> None:
+    def __init__(self, chance: Random, traffic: Traffic, postgres: Postgres, proxy: Ambush) -> None:
         self.chance, self.traffic, self.postgres, self.proxy = chance, traffic, postgres, proxy
         self.struck: Counter[str] = Counter()
 
@@ -37,10 +36,10 @@ class Faults:
             "S3: 500": (15, partial(self.spoil, "error")),
             "S3: 503": (10, partial(self.spoil, "slow_down")),
             "S3: storage full": (10, partial(self.spoil, "full")),
-            "S3: done, and the answer lost": (15, partial(self.spoil, "lost_answer")),
-            "S3: answer cut short": (10, partial(self.spoil, "cut_answer")),
+            "S3: done, and the answer lost": (15, partial(self.spoil, "drop_answer")),
+            "S3: answer cut short": (10, partial(self.spoil, "cut")),
             "S3: stalled, then dropped": (6, partial(self.spoil, "stall")),
-            "S3: timed out, and done later": (12, partial(self.spoil, "late")),
+            "S3: timed out, and done later": (12, partial(self.spoil, "deliver_late")),
             SLOWEST: (0, self.outwait),
         }
 
@@ -109,9 +108,9 @@ class Faults:
         has_struck = self.proxy.carry_out(Plan("silence", COMMIT, 1), seconds=5)
         return has_struck and wait_until(self.proxy.was_given_up.is_set)
 
-    def spoil(self, mishap: Mishap) -> bool:
+    def spoil(self, fault: Fault) -> bool:
         """Half fall on a commit. Some outlast every retry."""
-        anything = "^PUT " if mishap == "full" else ""
+        anything = "^PUT " if fault == "full" else ""
         pattern = self.chance.choice([COMMIT, anything])
-        times = 1 if mishap == "stall" else self.chance.choice([1, 1, 1, 1, 1, 1, 2, 2, 3, 6])
-        return self.proxy.carry_out(Plan(mishap, pattern, times), seconds=1)
+        times = 1 if fault == "stall" else self.chance.choice([1, 1, 1, 1, 1, 1, 2, 2, 3, 6])
+        return self.proxy.carry_out(Plan(fault, pattern, times), seconds=1)

@@ -102,6 +102,8 @@ class Traffic:
             response = server.owner.send(operation, **fields)
             answer = response.json()
             assert response.is_success or response.status_code >= 500, f"{operation}: {answer}"
+        except httpx.ConnectError:
+            answer = {"error": {"code": "not_sent"}}
         except httpx.TransportError:
             answer = {"error": {"code": "no_answer"}}
         if code := code_of(answer):
