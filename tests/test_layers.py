@@ -18,6 +18,7 @@ LAYERS = [
     {"operations"},
     {"sync", "lake", "models", "assist"},
     {"datasets"},
+    {"trino"},
     {"query", "jobs", "connectors"},
     {"access"},
     {"formats", "delta", "engine", "catalog"},

@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <csignal>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -42,6 +44,16 @@ bool Confirmed(const Error& error) {
          Lower(Trim(Ask(error.message + " Type yes to go on"))) == "yes";
 }
 
+// Ctrl-C must call off the work on Trino, which would go on. A second one ends the program.
+std::function<bool()> WatchForInterruption() {
+  static std::atomic<bool> interrupted = false;
+  struct sigaction action{};
+  action.sa_handler = [](int) { interrupted = true; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  return [] { return interrupted.load(); };
+}
+
 Reply Try(const Invocation& invocation, std::span<const Operation> table, Call call,
           const Json& request) {
   const Operation& operation = *invocation.command->operation;
@@ -57,6 +69,9 @@ Reply Try(const Invocation& invocation, std::span<const Operation> table, Call c
   const operations::Settings settings = operation.description.name.starts_with("suggestions.")
                                             ? http::ReadSettings(folder, std::nullopt, {}).workspace
                                             : http::ReadPlaces(folder);
+  if (request["engine"].text() == "trino" ||
+      (operation.description.name == "derived.rebuild" && !settings.trino_url.empty()))
+    call.abandoned = WatchForInterruption();
   return {operations::Service(folder, settings).Perform(operation, call, request)};
 }
 

@@ -1,18 +1,13 @@
 // A catalog of Trino, such as Hive's, through its client protocol.
-#include <arrow/util/base64.h>
 #include <fmt/format.h>
 
-#include "base/json.h"
 #include "base/text.h"
 #include "connectors/database.h"
-#include "connectors/remote_file.h"
-#include "connectors/web.h"
-#include "net/address.h"
+#include "connectors/trino_statement.h"
 
 namespace varve::connectors {
 namespace {
 
-constexpr size_t kMostPageBytes = 128 * limits::kMiB;
 constexpr int64_t kMicrosecondDigits = 6;
 
 // Text, where ours would lose digits or a zone's name.
@@ -38,87 +33,28 @@ std::string TextOf(const Json& value) {
   return value.kind() >= Json::Kind::kArray ? value.Dump() : value.text();
 }
 
-// A running statement. If it is dropped before its end, Trino is told to stop.
+// A statement's answer, row by row.
 class Statement {
  public:
-  Statement(Endpoint endpoint, const std::string& sql) : endpoint_(std::move(endpoint)) {
-    WebRequest request = RequestFor("POST", "/v1/statement");
-    request.outgoing.body = sql;
-    Take(request);
-  }
-  Statement(const Statement&) = delete;
-  Statement& operator=(const Statement&) = delete;
-
-  ~Statement() {
-    if (next_.empty()) return;
-    try {
-      endpoint_.abandoned = [] { return false; };
-      WebRequest request = RequestFor("DELETE", next_);
-      request.attempts = 1;
-      request.outgoing.seconds = 5;
-      Request(endpoint_, request);
-    } catch (const std::exception&) {
-      return;  // It gives up by itself on a client that has gone.
-    }
-  }
+  Statement(const Endpoint& endpoint, const std::string& sql)
+      : running_(endpoint, sql, [&endpoint](const Json& error) {
+          const std::string why = Shorten(error["message"].text(), 500);
+          return error["errorType"].text() == "INSUFFICIENT_RESOURCES"
+                     ? endpoint.Unreachable(why)
+                     : endpoint.Refused(why, "Check the catalog, the table and the user's rights.");
+        }) {}
 
   // Null at the end. Valid until the next call.
   const Json* NextRow() {
-    while (row_ == page_["data"].items().size()) {
-      if (next_.empty()) return nullptr;
-      Take(RequestFor("GET", next_));
-    }
-    return &page_["data"].items()[row_++];
+    rows_ = rows_.size() > 1 ? rows_.subspan(1) : running_.NextRows();
+    return rows_.empty() ? nullptr : &rows_.front();
   }
 
-  // Known by the first row, or the end.
-  const Json& columns() const { return columns_; }
+  const Json& columns() const { return running_.columns(); }
 
  private:
-  WebRequest RequestFor(std::string method, const std::string& target) const {
-    const Location& location = endpoint_.location;
-    const std::string user = location.user.empty() ? "varve" : location.user;
-    net::Headers headers = {{"X-Trino-User", user},
-                            {"X-Trino-Catalog", location.path},
-                            {"X-Trino-Time-Zone", "UTC"},
-                            {"X-Trino-Client-Capabilities", "PARAMETRIC_DATETIME"},
-                            {"Content-Type", "text/plain; charset=utf-8"}};
-    if (const std::string schema = location.Option("schema"); !schema.empty())
-      headers.emplace_back("X-Trino-Schema", schema);
-    if (!endpoint_.secrets.password.empty()) {
-      headers.emplace_back(
-          "Authorization",
-          "Basic " + arrow::util::base64_encode(user + ":" + endpoint_.secrets.password));
-    } else if (!endpoint_.secrets.token.empty()) {
-      headers.emplace_back("Authorization", "Bearer " + endpoint_.secrets.token);
-    }
-    return {.outgoing = {.method = std::move(method),
-                         .url = WebOrigin(location) + target,
-                         .headers = std::move(headers),
-                         .ca_file = location.Option("ca_file"),
-                         .most_bytes = kMostPageBytes}};
-  }
-
-  void Take(const WebRequest& request) {
-    page_ = Json::Parse(RequireSuccess(endpoint_, request).body, "The answer of Trino");
-    row_ = 0;
-    // Only its path is taken, so that the password goes to no other server.
-    next_ = net::Url::Parse(page_["nextUri"].text()).value_or(net::Url()).rest;
-    if (!page_["columns"].is_null()) columns_ = page_["columns"];
-    if (next_.empty() && !page_["nextUri"].is_null())
-      throw endpoint_.Unreachable("its answer breaks off");
-    const Json& error = page_["error"];
-    if (error.is_null()) return;
-    const std::string why = Shorten(error["message"].text(), 500);
-    if (error["errorType"].text() == "INSUFFICIENT_RESOURCES") throw endpoint_.Unreachable(why);
-    throw endpoint_.Refused(why, "Check the catalog, the table and the user's rights.");
-  }
-
-  Endpoint endpoint_;
-  Json page_;
-  Json columns_;
-  size_t row_ = 0;
-  std::string next_;
+  TrinoStatement running_;
+  std::span<const Json> rows_;
 };
 
 class Trino final : public Database {

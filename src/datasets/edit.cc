@@ -134,6 +134,10 @@ Outcome Edit(const Session& session, const query::Resolvers& resolvers,
              const EditRequest& request) {
   Workspace& workspace = session.workspace;
   const query::Scope& scope = request.statement.scope;
+  if (request.statement.engine == query::Engine::kTrino) {
+    throw Refusal("not_on_trino", "An edit does not run on Trino, which only reads.",
+                  "Leave out --engine, or load a query's answer with `varve save --engine trino`.");
+  }
   const engine::Edit edit(request.statement.sql);
   const std::string target = query::RealName(edit.target(), scope);
   CheckTargetIsCurrent(target, scope);

@@ -39,10 +39,11 @@ constexpr Tool kTools[] = {
      "Show each column's blanks, range and commonest values. Use it to learn how values are "
      "spelled before you filter by them.",
      TellProfile, "histogram"},
-    {"query", "query.run", kReads, "sql at param",
+    {"query", "query.run", kReads, "sql at param engine",
      "Answer one SELECT in DuckDB's dialect, in which datasets and views are tables. Aggregate in "
      "SQL: only the first 200 rows come back. `at` reads the past, as in {\"orders\": \"3\"}. "
-     "`param` is a list such as [\"city=Oslo\"], for $city. Decimals come as exact strings.",
+     "`param` is a list such as [\"city=Oslo\"], for $city. Decimals come as exact strings. "
+     "Set `engine` to trino only if the user asks, and then write Trino's dialect.",
      TellRows},
     {"ask_metric", "metrics.ask", kReads, "name by grain time where at",
      "Work out a metric: in total, by columns, or by a period in `grain`.", TellRows},
@@ -74,7 +75,7 @@ constexpr Tool kTools[] = {
      "Propose a metric, for a person to approve: a named aggregate over one dataset, such as "
      "sum(amount).",
      TellProposal, "structure version structure_version"},
-    {"derive_dataset", "derived.create", kAdds, "name sql row_limit collection",
+    {"derive_dataset", "derived.create", kAdds, "name sql row_limit engine collection",
      "Propose a dataset that holds a SELECT's answer and follows its inputs, for a person to "
      "approve.",
      TellProposal, "structure"},

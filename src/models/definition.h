@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/versions.h"
 #include "catalog/names.h"
+#include "query/resolvers.h"
 
 namespace varve::models {
 
@@ -53,11 +54,14 @@ constexpr int64_t kDefaultRowLimit = 1'000'000;
 struct Derivation {
   std::string sql;
   int64_t row_limit = kDefaultRowLimit;
+  std::optional<query::Engine> engine;
 
   void Fields(this auto& self, auto&& field) {
     field(self.sql, {"sql", "The SELECT that gives its rows.", kPositional | kNeeded | kPrivate});
     field(self.row_limit,
           {"row_limit", "A build fails past this many rows; by default 1,000,000."});
+    field(self.engine,
+          {"engine", "Where it is built, and in whose SQL; by default embedded.", kSparse});
   }
 };
 

@@ -8,8 +8,10 @@
 #include "base/checksum.h"
 #include "base/text.h"
 #include "datasets/history/catch_up.h"
+#include "datasets/question.h"
 #include "datasets/write/writer.h"
 #include "models/protection.h"
+#include "trino/cluster.h"
 
 namespace varve::models {
 namespace {
@@ -37,9 +39,10 @@ struct Inputs {
 };
 
 Inputs BindInputs(const Session& session, const Stored& stored, bool rebuilds) {
-  Inputs inputs{session.workspace.resolvers->Bind(
-      {session.principal, session.runner, session.watch, rebuilds},
-      engine::Select(stored.definition.derivation->sql), {})};
+  const Derivation& derivation = *stored.definition.derivation;
+  Inputs inputs{datasets::Question(derivation.sql, derivation.engine)
+                    .Bind(session.workspace,
+                          {session.principal, session.runner, session.watch, rebuilds}, {})};
   std::string state = inputs.bound.definitions;
   for (const auto& [name, read] : inputs.bound.reads) {
     access::RequireWhole(session.principal, read.entry, "derive a dataset from it");
@@ -80,7 +83,7 @@ std::optional<Outcome> Build(const Session& session, const Dataset& dataset, con
                              const Inputs& inputs, int64_t proposal) {
   const Derivation& derivation = *stored.definition.derivation;
   const auto answer =
-      session.runner->Run(engine::Select(derivation.sql), inputs.bound.bindings, {}, session.watch);
+      datasets::Question(derivation.sql, derivation.engine).Run(session, inputs.bound);
   const Columns offered = TableColumns(answer->columns());
   const std::vector<size_t> positions = PositionsInAnswer(dataset, answer->columns());
   datasets::Structure structure{.mode = datasets::Mode::kReplace, .keep_extra = false};
@@ -136,6 +139,11 @@ std::optional<Outcome> BuildInTurn(const Session& session, const catalog::Entry&
     datasets::AfterLanding([&] { StoreFailure(workspace.catalog, entry.id, "", ""); });
     return outcome;
   } catch (const Error& error) {
+    if (!always && trino::IsUnavailable(error)) {
+      // With no fingerprint, it is tried again on the same inputs.
+      StoreFailure(workspace.catalog, entry.id, "", error.message);
+      return std::nullopt;
+    }
     if (error.blame == Blame::kMachine || IsPassing(error)) throw;
     const bool is_authors = fingerprint == "unbound" && error.code != "expired_version" &&
                             !error.code.starts_with("source_") && error.code != "bad_rows" &&
@@ -234,7 +242,8 @@ std::vector<size_t> PositionsInAnswer(const Dataset& dataset, const Columns& ans
 }
 
 bool IsPassing(const Error& error) {
-  return error.code == "cancelled" || error.code == "overloaded" || error.code == "busy";
+  return error.code == "cancelled" || error.code == "overloaded" || error.code == "busy" ||
+         trino::IsUnavailable(error);
 }
 
 }  // namespace varve::models

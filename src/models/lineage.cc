@@ -5,6 +5,7 @@
 #include "access/rights.h"
 #include "catalog/dependencies.h"
 #include "datasets/history/versions.h"
+#include "datasets/question.h"
 #include "engine/select.h"
 #include "models/statements.h"
 
@@ -82,7 +83,9 @@ class Tracer {
     const std::vector<std::string> named =
         definition.link
             ? std::vector{definition.link->from, definition.link->to, definition.link->through}
-            : engine::Select(SqlOf(catalog_, entry.name.ToString(), definition)).tables();
+            : datasets::Question(SqlOf(catalog_, entry.name.ToString(), definition),
+                                 EngineOf(definition))
+                  .tables();
     const Entries needs = catalog::NeedsOf(catalog_, entry.id);
     std::set<std::string> indirect;
     for (const catalog::Entry& need : needs) {

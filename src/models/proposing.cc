@@ -8,6 +8,7 @@
 #include "base/range.h"
 #include "base/text.h"
 #include "datasets/begin.h"
+#include "datasets/question.h"
 #include "datasets/structure/dependents.h"
 #include "datasets/upkeep/trash.h"
 #include "datasets/write/transaction.h"
@@ -139,7 +140,8 @@ Proposal ProposeMetric(const Session& session, const DatasetName& name, Metric m
 Proposal Derive(const Session& session, const DatasetName& name, const std::string& collection,
                 const Derivation& derivation, Approval approval) {
   CheckRowLimit(derivation.row_limit);
-  if (std::ranges::contains(engine::Select(derivation.sql).tables(), name.ToString())) {
+  const datasets::Question question(derivation.sql, derivation.engine);
+  if (std::ranges::contains(question.tables(), name.ToString())) {
     throw Refusal("cycle", fmt::format("{} would be built on itself.", name),
                   "Derive it under another name.");
   }
@@ -164,9 +166,10 @@ Proposal Derive(const Session& session, const DatasetName& name, const std::stri
       .structure =
           datasets::Validated({.columns = TableColumns(trial.columns), .keep_extra = false})};
   content.words.changes = {
-      fmt::format("Derive {} from: {}", name, derivation.sql),
+      fmt::format("Derive {}{} from: {}", name, question.is_for_trino() ? " on Trino" : "",
+                  derivation.sql),
       fmt::format("Its columns are {}.", ListSome(NamesOf(content.structure.columns), 30))};
-  if (!engine::Select(derivation.sql).is_repeatable() || !trial.bound.is_repeatable) {
+  if (!question.is_repeatable() || !trial.bound.is_repeatable) {
     content.words.warnings.emplace_back(
         "It uses the time or randomness, and is rebuilt only when an input changes or on request.");
   }

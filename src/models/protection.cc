@@ -5,8 +5,10 @@
 #include "base/text.h"
 #include "catalog/dependencies.h"
 #include "datasets/dataset.h"
+#include "datasets/question.h"
 #include "models/derived.h"
 #include "models/statements.h"
+#include "trino/cluster.h"
 
 namespace varve::models {
 namespace {
@@ -23,6 +25,11 @@ std::optional<std::string> WhyBroken(const Session& session, const catalog::Entr
     if (entry.IsDerived()) PositionsInAnswer(Open(session.workspace, entry), trial.columns);
     return std::nullopt;
   } catch (const Error& error) {
+    if (trino::IsUnavailable(error)) {
+      throw Refusal(error.code,
+                    "A dataset that is derived on Trino could not be checked. " + error.message,
+                    error.hint);
+    }
     if (error.blame == Blame::kMachine || IsPassing(error)) throw;
     return Split(WithoutPlace(error).message, '\n').front();
   }
@@ -49,19 +56,13 @@ Trial Try(const Session& session, const catalog::Entry& entry, const Definition&
   const bool is_dated = definition.metric && !definition.metric->time.empty();
   const std::string sql = is_dated ? SqlOf(name, *definition.metric, {.grain = Grain::kQuarter})
                                    : SqlOf(session.workspace.catalog, name, definition);
-  const engine::Select select(sql);
+  const datasets::Question question(sql, EngineOf(definition));
   const query::Scope scope{.at = definition.view ? definition.view->pins
                                                  : std::map<std::string, std::string>()};
-  Trial trial{session.workspace.resolvers->Bind(
-      {session.principal, session.runner, session.watch, false, supposing}, select, scope)};
-  engine::Binding whole{.sql = sql};
-  engine::Bindings bindings = trial.bound.bindings;
-  for (auto& [key, binding] : bindings) binding.parquet_paths.clear();
-  for (const std::string& table : select.tables()) whole.tables[table] = table;
-  bindings["#"] = std::move(whole);
-  trial.columns =
-      session.runner->Run(engine::Select("FROM \"#\" LIMIT 0"), bindings, {}, session.watch)
-          ->columns();
+  Trial trial{question.Bind(session.workspace,
+                            {session.principal, session.runner, session.watch, false, supposing},
+                            scope)};
+  trial.columns = question.Describe(session, trial.bound);
   return trial;
 }
 

@@ -59,6 +59,10 @@ std::string SqlOf(catalog::Catalog& catalog, const std::string& name,
   return fmt::format("SELECT {} FROM {}", QuotedList(ColumnsOf(entity)), QuoteName(entity.dataset));
 }
 
+std::optional<query::Engine> EngineOf(const Definition& definition) {
+  return definition.derivation ? definition.derivation->engine : std::nullopt;
+}
+
 std::string SeenSqlOf(const Entity& entity) {
   std::vector<std::string> names;
   for (const std::string& name : ColumnsOf(entity)) names.push_back(engine::QuoteText(name));

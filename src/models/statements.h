@@ -13,6 +13,9 @@ namespace varve::models {
 // `from.COLUMN` and `to.COLUMN`. A metric gives its one value.
 std::string SqlOf(catalog::Catalog& catalog, const std::string& name, const Definition& definition);
 
+// The engine whose SQL that is.
+std::optional<query::Engine> EngineOf(const Definition& definition);
+
 // With only the properties that the asker has, so that a hidden one is merely absent.
 std::string SeenSqlOf(const Entity& entity);
 

@@ -1,8 +1,8 @@
 #include "operations/asking.h"
 
 #include "base/limits.h"
+#include "datasets/question.h"
 #include "formats/writer.h"
-#include "query/binder.h"
 
 namespace varve::operations {
 namespace {
@@ -51,16 +51,10 @@ std::vector<Unmatched> CountUnmatched(const Context& context, const query::Bound
 
 QueryAnswer Ask(const Context& context, const query::Statement& statement,
                 const Rendering& rendering) {
-  const engine::Select select(statement.sql);
-  const query::BoundNames bound =
-      query::Binder(context.resolvers, context.session.Asking(), statement.scope,
-                    engine::LookupsOf(select, statement.Parameters()))
-          .Run(select.tables(), select.dotted_names());
+  const datasets::Question question(statement);
+  const query::BoundNames bound = question.BindForOneRun(context.session, statement);
   QueryAnswer answer{.datasets = bound.Readings(), .followed = CountUnmatched(context, bound)};
-  const auto run = [&] {
-    return context.session.runner->Run(select, bound.bindings, statement.Parameters(),
-                                       context.session.watch);
-  };
+  const auto run = [&] { return question.Run(context.session, bound, statement.Parameters()); };
   const auto first_page = [&] {
     return query::FirstPage(*run(), limits::kAnswerRows,
                             context.IsRemote() ? limits::kAnswerBytes : SIZE_MAX);
@@ -69,7 +63,7 @@ QueryAnswer Ask(const Context& context, const query::Statement& statement,
     const auto rows = run();
     Stream(context, rendering, answer, *rows);
     answer.page = query::Page(rows->columns());
-  } else if (select.is_repeatable() && bound.is_repeatable) {
+  } else if (!question.is_for_trino() && question.is_repeatable() && bound.is_repeatable) {
     answer.page =
         context.shared.cache.Get("query " + bound.state_key + ToJson(statement).Dump(), first_page);
   } else {

@@ -6,6 +6,7 @@
 #include "access/rights.h"
 #include "base/binding.h"
 #include "datasets/begin.h"
+#include "datasets/question.h"
 
 namespace varve::operations {
 namespace {
@@ -129,7 +130,7 @@ std::vector<std::string> DatasetsRead(const Description& description, const Cont
   const auto statement = FromJson<query::Statement>(request, "The request", UnknownFields::kIgnore);
   const query::BoundNames bound =
       description.needs.permission == Permission::kRead
-          ? context.resolvers.Bind(asking, engine::Select(statement.sql), statement.scope)
+          ? datasets::Question(statement).Bind(context.workspace(), asking, statement.scope)
           : context.resolvers.Bind(asking, engine::Edit(statement.sql).tables(), statement.scope);
   std::vector<std::string> names;
   names.reserve(bound.reads.size());

@@ -6,6 +6,7 @@
 #include "base/calendar.h"
 #include "catalog/records.h"
 #include "datasets/open_datasets.h"
+#include "datasets/question.h"
 #include "datasets/upkeep/optimize.h"
 #include "datasets/write/transaction.h"
 #include "lake/copies.h"
@@ -108,6 +109,7 @@ void RemoveExpired(const Context& context) {
     context.exports().RemoveExpired(now);
     context.uploads().RemoveExpired(now, {now.micros - jobs::kUploadLifeMicros});
   });
+  datasets::TidyTrino(context.workspace());
 }
 
 }  // namespace varve::operations

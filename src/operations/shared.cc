@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "datasets/open_datasets.h"
 #include "sync/gatherer.h"
+#include "trino/cluster.h"
 
 namespace varve::operations {
 
@@ -36,6 +37,10 @@ Shared::Shared(const std::filesystem::path& workspace, Settings chosen)
       cache(settings.cache_mb * limits::kMiB),
       quota(folder, settings.storage, settings.quota_mb * static_cast<int64_t>(limits::kMiB)),
       events(std::make_shared<sync::Gatherer>()),
-      open_datasets(std::make_shared<datasets::OpenDatasets>()) {}
+      open_datasets(std::make_shared<datasets::OpenDatasets>()) {
+  if (settings.trino_url.empty()) return;
+  trino = std::make_shared<trino::Cluster>(settings.trino_url, settings.trino_catalog,
+                                           settings.trino_password);
+}
 
 }  // namespace varve::operations

@@ -1,4 +1,4 @@
-"""Spark reads the deletion vectors that varve writes, and the reverse. Run by `make spark`."""
+"""Spark and varve agree on every type, and on deletion vectors. Run by `make spark`."""
 
 import json
 import os
@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 
+from harness import every_type
 from harness.program import Varve, counts
 
 ROWS = 300_000  # Three row groups.
@@ -28,7 +31,38 @@ def spark(varve: Varve, statements: list[str]) -> list[list[list[Any]]]:
     return json.loads((varve.folder / "answers.json").read_text())
 
 
-def test_spark_and_varve_agree(varve: Varve) -> None:
+def test_spark_reads_every_type_as_the_embedded_engine_does(varve: Varve) -> None:
+    pq.write_table(every_type.TABLE, varve.folder / "t.parquet")
+    varve.create("t", every_type.TYPES)
+    varve("load", "t", "t.parquet")
+    varve("exports", "create", "SELECT * FROM t ORDER BY id", "embedded.parquet")
+    embedded = pq.read_table(varve.folder / "embedded.parquet")
+    conditions = [
+        "moment = TIMESTAMP '1969-12-31 23:59:59.999999'",
+        "moment = TIMESTAMP '9999-12-31 23:59:59.999999'",
+        "huge = 99999999999999999999999999999.999999999",
+        "price < 0",
+        "i64 = 9007199254740993",
+        "day <= DATE '1582-10-10'",
+        "f64 > 1",
+        "words = '007'",
+    ]
+    finds = [f"SELECT id FROM {{}} WHERE {condition} ORDER BY id" for condition in conditions]
+
+    table, copy = f"delta.`{varve('show', 't')['location']}`", varve.folder / "spark"
+    write = f"INSERT OVERWRITE DIRECTORY '{copy}' USING parquet SELECT * FROM {table}"
+    _, *found = spark(varve, [write, *(find.format(table) for find in finds)])
+    assert found == [varve.rows(find.format("t")) for find in finds]
+    assert all(found)
+    # Delta has no type for a time of day or for JSON, so Spark has a long and a string.
+    read = pq.read_table(copy).sort_by("id")
+    stored = {"clock": pa.int64(), "doc": pa.string()}
+    assert read.schema.types == [stored.get(each.name, each.type) for each in embedded.schema]
+    every_type.check(read.cast(embedded.schema))
+    every_type.check(embedded)
+
+
+def test_each_reads_the_others_deletion_vectors(varve: Varve) -> None:
     rows = pl.select(id=pl.int_range(ROWS), n=1, note=pl.lit("a"))
     rows.write_parquet(varve.folder / "t.parquet")
     varve("load", "t", "t.parquet", "--key", "id")

@@ -4,17 +4,19 @@ varve takes each value as text. So a placeholder is wrapped in the cast that giv
 type back, and the value itself never enters the SQL.
 """
 
+import json
 import numbers
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from enum import Enum
-from typing import Any
+from typing import Any, Literal
 
 from varve.errors import Refusal, usage
 
 Parameters = Sequence[Any] | Mapping[str, Any]
+Engine = Literal["embedded", "trino"]
 
 _TOKEN = re.compile(
     r"""--[^\n\r]* | /\* | [eE]'(?:[^'\\]|\\.|'')*' | '[^']*' | "[^"]*"
@@ -24,6 +26,16 @@ _TOKEN = re.compile(
 _COMMENT_EDGE = re.compile(r"/\*|\*/")
 _PLACEHOLDER = re.compile(r"\?|\$\w+")
 _EDITS = {"insert", "update", "delete", "merge"}
+
+# The SQL that makes a value of its text, where that is no plain cast to the type.
+_FORMS = {"VARCHAR": "{}", "BLOB": "unhex({})"}
+_TRINO_FORMS = {
+    "VARCHAR": "{}",
+    "BLOB": "from_hex({})",
+    "HUGEINT": "CAST({} AS DECIMAL(38,0))",
+    "TIME": "CAST({} AS TIME(6))",
+    "TIMESTAMPTZ": "CAST({} AS TIMESTAMP(6) WITH TIME ZONE)",
+}
 
 
 def _tokens(sql: str) -> Iterator[re.Match[str]]:
@@ -48,7 +60,9 @@ def is_edit(sql: str) -> bool:
     return False
 
 
-def with_parameters(sql: str, parameters: Parameters | None) -> dict[str, Any]:
+def with_parameters(
+    sql: str, parameters: Parameters | None, engine: Engine | None = None
+) -> dict[str, Any]:
     """A request's `sql` and `param`."""
     if parameters is None:
         return {"sql": sql}
@@ -56,7 +70,7 @@ def with_parameters(sql: str, parameters: Parameters | None) -> dict[str, Any]:
         raise usage("The parameters are one string.", "Give a list or a dict of values.")
     given = parameters.items() if isinstance(parameters, Mapping) else enumerate(parameters, 1)
     texts: list[str] = []
-    expressions = {str(name).lower(): _expression(value, texts) for name, value in given}
+    expressions = {str(name).lower(): _expression(value, texts, engine) for name, value in given}
     unused = set(expressions)
     pieces: list[str] = []
     at = position = 0
@@ -92,45 +106,50 @@ def _plain(value: Any) -> Any:
     return value.tolist() if has_list else value
 
 
-def _expression(value: Any, texts: list[str]) -> str:
+def _expression(value: Any, texts: list[str], engine: Engine | None) -> str:
     """SQL that stands for `value`, whose text is added to `texts`."""
     value = _plain(value)
     if value is None:
         return "(NULL)"
     if isinstance(value, list | tuple | set | frozenset):
-        return f" [{','.join(_expression(item, texts) for item in value)}]"
-    text, form = _typed(value)
+        items = ",".join(_expression(item, texts, engine) for item in value)
+        return f" ARRAY[{items}]" if engine == "trino" else f" [{items}]"
+    text, kind = _typed(value)
+    if engine == "trino":
+        form = _TRINO_FORMS.get(kind, f"CAST({{}} AS {kind})")
+    else:
+        form = _FORMS.get(kind, f"{{}}::{kind}")
     name = f"p{len(texts)}"
     texts.append(f"{name}={text}")
     return f"({form})".format(f"${name}")
 
 
 def _typed(value: object) -> tuple[str, str]:
-    """A value's text, and the SQL that makes the value of it."""
+    """A value's text, and its type in SQL."""
     match value:
         case str():
-            return value, "{}"
+            return value, "VARCHAR"
         case bool():
-            return str(value), "{}::BOOL"
+            return str(value), "BOOLEAN"
         case numbers.Integral() if not hasattr(value, "dtype"):
-            return str(int(value)), "{}::INT8" if abs(int(value)) < 2**63 else "{}::HUGEINT"
+            return str(int(value)), "BIGINT" if abs(int(value)) < 2**63 else "HUGEINT"
         case float():
-            return repr(value), "{}::DOUBLE"
+            return json.dumps(value), "DOUBLE"
         case Decimal() if value.is_finite():
             whole, _, fraction = f"{value.copy_abs():f}".partition(".")
             digits = max(len(whole.lstrip("0")) + len(fraction), 1)
-            return f"{value:f}", f"{{}}::DECIMAL({digits},{len(fraction)})"
+            return f"{value:f}", f"DECIMAL({digits},{len(fraction)})"
         case datetime() if getattr(value, "nanosecond", 0):
             pass
         case datetime():
             instant = value if value.utcoffset() is None else value.astimezone(UTC)
-            return instant.isoformat(), "{}::TIMESTAMPTZ"
+            return instant.isoformat(" "), "TIMESTAMPTZ"
         case date():
-            return value.isoformat(), "{}::DATE"
+            return value.isoformat(), "DATE"
         case time() if value.tzinfo is None:
-            return value.isoformat(), "{}::TIME"
+            return value.isoformat(), "TIME"
         case bytes() | bytearray() | memoryview():
-            return value.hex(), "unhex({})"
+            return value.hex(), "BLOB"
     raise usage(
         f"A parameter cannot be {value!r:.60}.",
         "Give text, a number, a date, a time to the microsecond, bytes, None or a list of those.",

@@ -18,7 +18,7 @@ from varve.options import Alteration, At, LoadOptions, Names, fields_of, listed,
 from varve.progress import Progress, Watcher, reporting
 from varve.rows import Result, Stream, optional_module
 from varve.server import ENDED, Server, answer_of, follow
-from varve.statements import Parameters, with_parameters
+from varve.statements import Engine, Parameters, with_parameters
 from varve.wire import Wire, pause_before
 
 if TYPE_CHECKING:
@@ -67,13 +67,21 @@ class Workspace:
         return outcome
 
     def query(
-        self, sql: str, parameters: Parameters | None = None, *, at: Mapping[str, At] | None = None
+        self,
+        sql: str,
+        parameters: Parameters | None = None,
+        *,
+        at: Mapping[str, At] | None = None,
+        engine: Engine | None = None,
     ) -> Result:
-        """Every row of one SELECT. `at` reads datasets as they were."""
+        """Every row of one SELECT. `at` reads datasets as they were.
+
+        With `engine="trino"` it runs on the workspace's Trino, and is in Trino's SQL.
+        """
         retry = 0
         while True:
             try:
-                return self._read_whole(self.stream(sql, parameters, at=at))
+                return self._read_whole(self.stream(sql, parameters, at=at, engine=engine))
             except Failure as failure:
                 if failure.code != "broken_stream" or retry >= min(self._door.retries, 1):
                     raise
@@ -82,10 +90,15 @@ class Workspace:
             retry += 1
 
     def stream(
-        self, sql: str, parameters: Parameters | None = None, *, at: Mapping[str, At] | None = None
+        self,
+        sql: str,
+        parameters: Parameters | None = None,
+        *,
+        at: Mapping[str, At] | None = None,
+        engine: Engine | None = None,
     ) -> Stream:
         """As `query`, but holding one batch at a time."""
-        return Stream(self._door.query(_statement(sql, parameters, at)))
+        return Stream(self._door.query(_statement(sql, parameters, at, engine)))
 
     def edit(
         self,
@@ -245,6 +258,12 @@ class Workspace:
         return found[:limit]
 
 
-def _statement(sql: str, parameters: Parameters | None, at: Mapping[str, At] | None) -> Fields:
+def _statement(
+    sql: str,
+    parameters: Parameters | None,
+    at: Mapping[str, At] | None,
+    engine: Engine | None = None,
+) -> Fields:
     versions = {name: spelled(version) for name, version in (at or {}).items()}
-    return {**with_parameters(sql, parameters), "at": versions}
+    chosen = {"engine": engine} if engine else {}
+    return {**with_parameters(sql, parameters, engine), "at": versions, **chosen}

@@ -41,6 +41,7 @@ std::string PresentModel(const Json& model) {
            {"unit", model["metric"]["unit"].text()},
            {"meaning", model["metric"]["description"].text()},
            {"properties", Listed(model["entity"]["properties"])},
+           {"engine", model["derivation"]["engine"].text()},
            {"row limit", model["derivation"]["row_limit"].text()}}) {
     if (!text.empty()) facts.Add({label, text});
   }

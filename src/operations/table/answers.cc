@@ -7,6 +7,7 @@
 #include "base/range.h"
 #include "base/text.h"
 #include "datasets/load.h"
+#include "datasets/question.h"
 #include "engine/sql_text.h"
 #include "formats/writer.h"
 #include "models/statements.h"
@@ -216,9 +217,9 @@ struct SaveRequest {
 // The answer becomes an Arrow file, which goes the way of any load.
 datasets::Outcome SaveResult(const Context& context, const SaveRequest& request) {
   const query::Statement& statement = request.statement;
-  const engine::Select select(statement.sql);
+  const datasets::Question question(statement);
   const query::BoundNames bound =
-      context.resolvers.Bind(context.session.Asking(), select, statement.scope);
+      question.Bind(context.workspace(), context.session.Asking(), statement.scope);
   datasets::LoadRequest load = request.load;
   if (load.collection.empty()) load.collection = datasets::kPrivately;
   datasets::EntryToWrite(context.session, load.name, load.collection);
@@ -226,8 +227,7 @@ datasets::Outcome SaveResult(const Context& context, const SaveRequest& request)
     load.inputs.push_back({read.entry.id, read.entry.name.ToString(), read.reading.version});
   const jobs::PassingFile file(
       context.workspace().folder, context.NewId(), "the answer", [&](const ByteSink& sink) {
-        const auto rows = context.session.runner->Run(
-            select, bound.bindings, statement.Parameters(), context.session.watch);
+        const auto rows = question.Run(context.session, bound, statement.Parameters());
         const auto writer = formats::MakeWriter({formats::Format::kArrow}, rows->columns(),
                                                 [&](std::string_view bytes) {
                                                   if (context.IsRemote())

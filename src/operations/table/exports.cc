@@ -4,6 +4,7 @@
 #include "access/rights.h"
 #include "datasets/export.h"
 #include "datasets/output_file.h"
+#include "datasets/question.h"
 #include "jobs/job.h"
 #include "models/derived.h"
 #include "operations/define.h"
@@ -52,11 +53,10 @@ struct QueryExported {
 QueryExported ExportQuery(const Context& context, const QueryExportRequest& request) {
   const query::Statement& statement = request.statement;
   QueryExported exported{request.file, datasets::OutputFormat(request.file, request.format)};
-  const engine::Select select(statement.sql);
+  const datasets::Question question(statement);
   const query::BoundNames bound =
-      context.resolvers.Bind(context.session.Asking(), select, statement.scope);
-  const auto rows = context.session.runner->Run(select, bound.bindings, statement.Parameters(),
-                                                context.session.watch);
+      question.Bind(context.workspace(), context.session.Asking(), statement.scope);
+  const auto rows = question.Run(context.session, bound, statement.Parameters());
   datasets::OutputFile output(request.file, {exported.format, request.for_spreadsheet},
                               rows->columns());
   while (const Batch batch = rows->Next()) {

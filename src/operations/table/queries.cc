@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "datasets/question.h"
 #include "datasets/write/transaction.h"
 #include "operations/asking.h"
 #include "operations/define.h"
@@ -26,10 +27,10 @@ struct QueryRequest {
   }
 };
 
-void CheckReadsOnlyItsDataset(const engine::Select& select, const query::Scope& scope) {
+void CheckReadsOnlyItsDataset(const datasets::Question& question, const query::Scope& scope) {
   if (!scope.dataset)
     throw UsageError("--only-dataset needs to know which.", "Add --dataset NAME.");
-  for (const std::string& table : select.tables()) {
+  for (const std::string& table : question.tables()) {
     if (query::RealName(table, scope) == Lower(*scope.dataset)) continue;
     throw Refusal("sql_not_allowed",
                   fmt::format("This query may read only {}, and it names {}.",
@@ -56,7 +57,7 @@ QueryAnswer Query(const Context& context, const QueryRequest& request) {
   };
   try {
     if (request.only_dataset)
-      CheckReadsOnlyItsDataset(engine::Select(statement.sql), statement.scope);
+      CheckReadsOnlyItsDataset(datasets::Question(statement), statement.scope);
     QueryAnswer answer = Ask(context, statement, request.rendering);
     remember("done");
     return answer;

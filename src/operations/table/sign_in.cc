@@ -23,6 +23,7 @@ struct Me {
   std::map<std::string, std::string> attributes;
   std::vector<Permission> permissions;
   std::string csrf_token;
+  bool has_trino = false;
 
   void Fields(this auto& self, auto&& field) {
     field(self.name, {"name", "The user."});
@@ -33,6 +34,7 @@ struct Me {
     field(self.permissions, {"permissions", "What they may do on the whole workspace."});
     field(self.csrf_token,
           {"csrf_token", "With a session's cookie, send this as X-CSRF-Token.", kSparse});
+    field(self.has_trino, {"has_trino", "Their queries can run on Trino.", kSparse});
   }
 };
 
@@ -44,7 +46,8 @@ Me Present(const Context& context, const access::Principal& principal) {
           principal.groups,
           principal.attributes,
           HeldIn(principal, "").List(),
-          principal.csrf_token};
+          principal.csrf_token,
+          context.workspace().trino != nullptr};
 }
 
 Me WhoAmI(const Context& context, const Nothing&) { return Present(context, context.asker()); }

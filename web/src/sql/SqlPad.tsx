@@ -18,11 +18,13 @@ interface SqlPadProps extends Pick<CodeEditorProps, "tables" | "defaultTable" | 
   dataset?: string;
   /** A few words beside the buttons. */
   note: ReactNode;
+  /** Further controls, after the buttons. */
+  children?: ReactNode;
 }
 
 /** An SQL editor, with the buttons that run and recall statements. */
 export function SqlPad(props: SqlPadProps): ReactNode {
-  const { sql, onChange, run, action = "Run", dataset, note, ...editor } = props;
+  const { sql, onChange, run, action = "Run", dataset, note, children, ...editor } = props;
   const isBlank = sql.trim() === "";
   const start = () => {
     if (!isBlank) run.mutate(sql);
@@ -79,6 +81,7 @@ export function SqlPad(props: SqlPadProps): ReactNode {
         >
           Ask
         </Button>
+        {children}
         <Text size="xs" c="dimmed" flex="1 1 240px">
           Ctrl+Enter runs, Ctrl+Space completes, and Ctrl+I asks. {note}
         </Text>

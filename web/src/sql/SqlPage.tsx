@@ -1,4 +1,4 @@
-import { Anchor, Stack } from "@mantine/core";
+import { Anchor, SegmentedControl, Stack } from "@mantine/core";
 import { useSessionStorage } from "@mantine/hooks";
 import { IconTerminal2 } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
@@ -18,28 +18,57 @@ import { EditReview, type Rehearsal, rehearse } from "./EditReview";
 import { quoteName } from "./quote";
 import { type QueryAnswer, runQuery } from "./runQuery";
 import { SqlPad } from "./SqlPad";
-import { isEdit } from "./statement";
+import { type Engine, isEdit, type Statement } from "./statement";
 import { useRun } from "./useRun";
 import { useTables } from "./useTables";
 
+const ENGINES: { value: Engine; label: string }[] = [
+  { value: "embedded", label: "Embedded" },
+  { value: "trino", label: "Trino" },
+];
+
 function Workbench({ sql, onChange }: { sql: string; onChange: (sql: string) => void }): ReactNode {
   const { tables, named } = useTables(sql);
+  const { has_trino } = useMe();
+  const [engine, setEngine] = useState<Engine>("embedded");
+  const isOnTrino = engine === "trino";
+  const statementOf = (text: string): Statement => ({ sql: text, ...(isOnTrino && { engine }) });
+  const isReviewed = (text: string) => !isOnTrino && isEdit(text);
   const run = useRun<QueryAnswer | Rehearsal>((text, signal) =>
-    isEdit(text) ? rehearse(text, signal) : runQuery({ sql: text }, signal),
+    isReviewed(text) ? rehearse(text, signal) : runQuery(statementOf(text), signal),
   );
+  // An answer is downloaded or kept on the engine that is chosen, so it goes with the choice.
+  const choose = (chosen: string) => {
+    run.stop();
+    setEngine(chosen === "trino" ? "trino" : "embedded");
+  };
   return (
     <Stack>
       <SqlPad
         sql={sql}
         onChange={onChange}
         run={run}
-        action={isEdit(sql) ? "Review edit" : "Run"}
+        action={isReviewed(sql) ? "Review edit" : "Run"}
         tables={tables}
         defaultTable={named[0]}
         minHeight={150}
         placeholder="SELECT … FROM …"
-        note="An edit shows its counts before it is made."
-      />
+        note={
+          isOnTrino
+            ? "Write one SELECT in Trino's SQL."
+            : "An edit shows its counts before it is made."
+        }
+      >
+        {has_trino && (
+          <SegmentedControl
+            size="xs"
+            aria-label="Engine"
+            data={ENGINES}
+            value={engine}
+            onChange={choose}
+          />
+        )}
+      </SqlPad>
       <BadRows error={run.error} />
       {run.isPending && <Loading label="Running" />}
       {run.isIdle && (
@@ -57,8 +86,8 @@ function Workbench({ sql, onChange }: { sql: string; onChange: (sql: string) => 
             onCancel={run.stop}
           />
         ) : (
-          <Answer key={run.submittedAt} sql={run.variables} answer={run.data}>
-            <KeepMenu statement={{ sql: run.variables }} answer={run.data} />
+          <Answer key={run.submittedAt} statement={statementOf(run.variables)} answer={run.data}>
+            <KeepMenu statement={statementOf(run.variables)} answer={run.data} />
           </Answer>
         ))}
     </Stack>

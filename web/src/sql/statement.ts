@@ -1,10 +1,13 @@
 // What the app must know of a statement before it sends it. The server does the real parsing.
 
+export type Engine = "embedded" | "trino";
+
 /** A statement with its parameters, and the dataset for which the word `dataset` stands. */
 export interface Statement {
   sql: string;
   param?: string[];
   dataset?: string;
+  engine?: Engine;
 }
 
 // Comments and quoted text come first, so that what they hold is never taken for a word.

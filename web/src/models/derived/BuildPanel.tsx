@@ -68,7 +68,7 @@ export function BuildPanel({ dataset }: { dataset: Dataset }): ReactNode {
   return (
     <Panel title="Derivation" action={actions}>
       <Loaded query={model}>
-        {({ derivation: { sql = "", row_limit = 0 } = {} }) => (
+        {({ derivation: { sql = "", row_limit = 0, engine } = {} }) => (
           <Stack gap="sm">
             <StoredSql sql={sql} />
             <Facts>
@@ -77,6 +77,7 @@ export function BuildPanel({ dataset }: { dataset: Dataset }): ReactNode {
                   <Versions of={built_from} />
                 </Fact>
               )}
+              {engine === "trino" && <Fact label="Engine">Trino</Fact>}
               <Fact label="Row limit">{formatCount(row_limit)}</Fact>
             </Facts>
             {isLimitOpen && (

@@ -20,7 +20,8 @@ export function DeriveDialog({ statement, onClose }: KeepingProps): ReactNode {
 
   async function derive(): Promise<void> {
     const { name } = naming;
-    const body = { sql: statement.sql, collection, row_limit: rowLimit, wait };
+    const { sql, engine } = statement;
+    const body = { sql, engine, collection, row_limit: rowLimit, wait };
     await waitForJob(
       await answer(api.PUT("/derived/{name}", { params: { path: { name } }, body })),
     );

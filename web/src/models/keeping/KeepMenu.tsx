@@ -32,6 +32,8 @@ const WAYS = [
 /** The ways to keep a query or its answer under a name. */
 export function KeepMenu(asked: Asked): ReactNode {
   const [chosen, choose] = useState<(typeof WAYS)[number]>();
+  // A view is always in the embedded engine's SQL.
+  const ways = WAYS.filter(({ kind }) => kind !== "view" || asked.statement.engine !== "trino");
   return (
     <>
       <Menu position="bottom-end">
@@ -46,7 +48,7 @@ export function KeepMenu(asked: Asked): ReactNode {
           </Button>
         </Menu.Target>
         <Menu.Dropdown>
-          {WAYS.map((way) => (
+          {ways.map((way) => (
             <Menu.Item
               key={way.kind}
               leftSection={<KindIcon kind={way.kind} />}

@@ -25,7 +25,7 @@ function Rows({ dataset: { name } }: ViewTabProps): ReactNode {
     queryKey: ["view rows", name],
     queryFn: ({ signal }) => runQuery({ sql, unlisted: true }, signal),
   });
-  return <Loaded query={rows}>{(answer) => <Answer sql={sql} answer={answer} />}</Loaded>;
+  return <Loaded query={rows}>{(answer) => <Answer statement={{ sql }} answer={answer} />}</Loaded>;
 }
 
 function Definition({ dataset }: ViewTabProps): ReactNode {
