@@ -77,7 +77,7 @@ def native_works(files: Iterable[Path], environment: Path) -> Iterator[Work]:
     """The packages that these files of the environment belong to."""
     records = (json.loads(path.read_text()) for path in environment.glob("conda-meta/*.json"))
     packages = {record["name"]: record for record in records}
-    owners = {file: name for name, package in packages.items() for file in package["files"]}
+    owners = {file: str(name) for name, package in packages.items() for file in package["files"]}
 
     def owner_of(file: str) -> str:
         if file in owners:
