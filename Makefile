@@ -68,7 +68,7 @@ CAPPED_UNIT_TESTS := *.WhatOutgrowsTheMemory*:*.ASortSpills*:*.WorkersEndWithAKi
 tsan: LAYERS := base engine jobs storage
 tsan: WARM_START :=
 tsan: TESTS := $(patsubst %,tests/test_%.py,large_loads races http jobs mcp_wire sources_served \
-  feeds_capture feeds_events feeds_kafka feeds_timing feeds_webhooks)
+  feeds_capture feeds_events feeds_kafka feeds_timing feeds_webhooks nodes)
 asan tsan:
 	VARVE_PROGRAM=build/$@/varve VARVE_SANITIZER=$@ PYTEST_ADDOPTS="-m 'not release_only'" \
 	  GTEST_FILTER='-$(CAPPED_UNIT_TESTS)' scripts/no-reports.sh build/$@/reports \

@@ -24,6 +24,7 @@ const char* __tsan_default_suppressions() {
          "race:libarrow.so\n"
          "race:libparquet.so\n"
          "race:librdkafka.so\n"
+         "race:libaws-c-\n"
          "race:libcrypto.so\n"
          "race:libssl.so\n"
          "race:libicuuc.so\n"
