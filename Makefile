@@ -9,6 +9,7 @@ BUILD_ENV := $(call pinned,build,environment.yml scripts/fetch-arrow.sh)
 CLANG_ENV := $(call pinned,clang,scripts/clang-environment.yml)
 MODEL_ENV := $(call pinned,model,scripts/model-environment.yml)
 PYTHON_ENV := $(call pinned,python,scripts/python-environment.yml)
+SHARING_ENV := $(call pinned,sharing,scripts/sharing-environment.yml)
 JAR_LISTS := $(sort $(wildcard scripts/jars/*.xml))
 SERVERS_ENV := $(call pinned,servers,scripts/servers-environment.yml $(JAR_LISTS))
 SPARK_ENV := $(call pinned,spark,scripts/spark-environment.yml scripts/spark.xml)
@@ -32,7 +33,7 @@ export CCACHE_PCH_EXTSUM := 1
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
 .PHONY: build run test unit journeys lint lint-web format screenshot bench fuzz install clean \
-  end-to-end node-modules chromium servers try-model spark asan tsan \
+  end-to-end node-modules chromium servers sharing-client try-model spark asan tsan \
   package archive conda-package record-release soak
 
 build: $(BUILD)/build.ninja $(WEB_BUNDLE)
@@ -50,7 +51,7 @@ WORKERS = $(shell expr $(JOBS) + 1)
 # `make end-to-end TESTS=tests/test_http.py` runs some of tests/. With `WARM_START=`, each command
 # starts the program afresh, and not from a fork of one that is linked already.
 WARM_START ?= build/warm_start.so
-end-to-end: build servers $(WARM_START) $(PYTHON_ENV)/.ready
+end-to-end: build servers sharing-client $(WARM_START) $(PYTHON_ENV)/.ready
 	VARVE_WARM_START=$(WARM_START) $(PYTHON) -m pytest --numprocesses $(WORKERS) $(or $(TESTS),tests)
 
 # `make unit LAYERS=delta` builds and runs one layer's unit tests.
@@ -184,6 +185,10 @@ chromium:
 servers: $(SERVERS_ENV)/.jars
 	@mkdir -p build && ln -sfn $(SERVERS_ENV) build/servers
 
+# The Delta Sharing client that tests read with, in build/sharing.
+sharing-client: $(SHARING_ENV)/.ready
+	@mkdir -p build && ln -sfn $(SHARING_ENV) build/sharing
+
 build/release/build.ninja: $(BUILD_ENV)/.completed
 	$(CMAKE) --fresh -S . -B build/release -G Ninja --log-level WARNING \
 	  -DCMAKE_TOOLCHAIN_FILE=cmake/toolchain.cmake -DVARVE_ENV=$(BUILD_ENV)
@@ -206,6 +211,9 @@ $(BUILD_ENV)/.ready:
 
 $(MODEL_ENV)/.ready:
 	scripts/make-environment.sh scripts/model-environment.yml $(MODEL_ENV)
+
+$(SHARING_ENV)/.ready:
+	scripts/make-environment.sh scripts/sharing-environment.yml $(SHARING_ENV)
 
 $(CLANG_ENV)/.ready:
 	scripts/make-environment.sh scripts/clang-environment.yml $(CLANG_ENV)

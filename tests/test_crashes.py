@@ -11,6 +11,7 @@ import select
 import shutil
 import signal
 import struct
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -50,9 +51,11 @@ class Changes:
             LIBC.inotify_add_watch(self.descriptor, os.fsencode(folder), CHANGES)
 
 
-def killed_at(varve: Varve, moment: int, command: list[str]) -> bool:
-    """False if the command ended before it had made that many changes."""
-    changes = Changes(varve.workspace)
+def run_until(
+    varve: Varve, folder: Path, moment: int, command: list[str]
+) -> tuple[subprocess.Popen[str], bool]:
+    """The command, once it has made that many changes to the folder, and whether it got so far."""
+    changes = Changes(folder)
     process = varve.start(*command)
     ended = process.stderr  # Readable once it closes.
     while changes.count < moment:
@@ -60,11 +63,17 @@ def killed_at(varve: Varve, moment: int, command: list[str]) -> bool:
         if changes.descriptor not in ready:
             break
         changes.read()
+    os.close(changes.descriptor)
+    return process, changes.count >= moment
+
+
+def killed_at(varve: Varve, moment: int, command: list[str]) -> bool:
+    """False if the command ended before it had made that many changes."""
+    process, is_reached = run_until(varve, varve.workspace, moment, command)
     process.kill()
     _, errors = process.communicate()
-    os.close(changes.descriptor)
     assert process.returncode in (0, -signal.SIGKILL), errors
-    return changes.count >= moment
+    return is_reached
 
 
 def state(varve: Varve) -> tuple[int, list[list[object]]] | None:

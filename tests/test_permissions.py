@@ -198,6 +198,8 @@ CASES: dict[str, tuple[set[str], Callable[[World], Answer]]] = {
     "versions.list": (READERS, World.named),
     "versions.restore": (WRITERS, lambda w: w.named(version="1")),
     "versions.name": (WRITERS, lambda w: w.named(version_name="first")),
+    "datasets.erase": ({"owner"}, lambda w: w.named(where="id = 1", yes=True)),
+    "sharing.profile": (PEOPLE, lambda w: {"name": "bi"}),
     "versions.diff": (READERS, World.named),
     "rows.follow": (READERS, lambda w: w.named(key=["1"])),
     "rows.blame": (READERS, lambda w: w.named(key=["1"])),

@@ -25,6 +25,21 @@ std::string Hexadecimal(const Bits& bits) {
   return sodium_bin2hex(text.data(), text.size(), bits.data(), bits.size());
 }
 
+constexpr int kBase64 = sodium_base64_VARIANT_URLSAFE_NO_PADDING;
+
+const unsigned char* BytesOf(std::string_view text) {
+  return reinterpret_cast<const unsigned char*>(text.data());
+}
+
+std::string ProofOf(std::string_view key, std::string_view text) {
+  StartSodium();
+  Bits bits{};
+  const int status = crypto_generichash(bits.data(), bits.size(), BytesOf(text), text.size(),
+                                        BytesOf(key), key.size());
+  Invariant(status == 0 && !key.empty(), "a signing key is one from NewSecret");
+  return Hexadecimal(bits);
+}
+
 // Each hash takes 64 MiB, so a crowd of sign-ins takes turns.
 std::unique_lock<std::mutex> TurnToHash() {
   static std::mutex turn;
@@ -59,6 +74,29 @@ std::string HashSecret(std::string_view secret) {
                      reinterpret_cast<const unsigned char*>(secret.data()), secret.size(), nullptr,
                      0);
   return Hexadecimal(bits);
+}
+
+std::string Signed(std::string_view key, std::string_view text) {
+  std::string encoded(sodium_base64_encoded_len(text.size(), kBase64), '\0');
+  sodium_bin2base64(encoded.data(), encoded.size(), BytesOf(text), text.size(), kBase64);
+  encoded.pop_back();
+  return ProofOf(key, encoded) + encoded;
+}
+
+std::optional<std::string> Unsigned(std::string_view key, std::string_view token) {
+  constexpr size_t kProofDigits = 2 * sizeof(Bits);
+  if (token.size() < kProofDigits) return std::nullopt;
+  const std::string_view encoded = token.substr(kProofDigits);
+  if (sodium_memcmp(token.data(), ProofOf(key, encoded).data(), kProofDigits) != 0)
+    return std::nullopt;
+  std::string text(encoded.size(), '\0');
+  size_t size = 0;
+  const int status =
+      sodium_base642bin(reinterpret_cast<unsigned char*>(text.data()), text.size(), encoded.data(),
+                        encoded.size(), nullptr, &size, nullptr, kBase64);
+  Invariant(status == 0, "what was signed is base64");
+  text.resize(size);
+  return text;
 }
 
 std::string HashPassword(std::string_view password) {

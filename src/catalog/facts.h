@@ -14,9 +14,12 @@ enum class Fact {
   kOutbound,       // The allow-list of outbound addresses, joined by commas.
   kExportsFolder,  // As it was last served; empty for the workspace's own.
   kWorkspaceId,    // Its storage holds the same. None while both lie in the folder.
+  kErasedAt,       // When an erasure last moved a dataset to a new table, in microseconds.
+  kSharingKey,     // Signs the addresses of shared files.
 };
 constexpr auto Spellings(Fact) {
-  return Spelled("hash_key", "served_url", "outbound", "exports_folder", "workspace_id");
+  return Spelled("hash_key", "served_url", "outbound", "exports_folder", "workspace_id",
+                 "erased_at", "sharing_key");
 }
 
 std::optional<std::string> FindFact(Catalog& catalog, Fact fact);

@@ -422,7 +422,9 @@ constexpr auto kSteps = Spelled(R"sql(
   CREATE INDEX sign_ins_by_time ON failed_sign_ins (first_at);
 
   DROP INDEX letters_by_subject;
-  CREATE INDEX letters_with_subjects ON dead_letters (dataset_id, number) WHERE subject > ''
+  CREATE INDEX letters_with_subjects ON dead_letters (dataset_id, number) WHERE subject > '';
+
+  ALTER TABLE names ADD COLUMN generation BIGINT NOT NULL DEFAULT 0
 )sql");
 
 // Text sorts by its bytes, as it does in SQLite and in varve, whatever the database's language.

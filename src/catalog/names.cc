@@ -12,7 +12,7 @@ std::vector<Entry> Select(Catalog& catalog, std::string_view rest,
   std::vector<Entry> entries;
   const std::string sql = fmt::format(
       "SELECT id, name, kind, state, owner, created_at, purge_at, dataset_kind, collection_id, "
-      "parent_id, is_private FROM "
+      "parent_id, is_private, generation FROM "
       "names {}",
       rest);
   for (const Row& row : catalog.Run(sql, parameters)) {
@@ -28,6 +28,7 @@ std::vector<Entry> Select(Catalog& catalog, std::string_view rest,
         .collection_id = row.Text(8),
         .parent_id = row.Text(9),
         .is_private = row.Integer(10) != 0,
+        .generation = row.Integer(11),
     });
   }
   return entries;
@@ -120,10 +121,10 @@ void MarkForSearch(Catalog& catalog, const std::string& id) {
 
 void AddEntry(Catalog& catalog, const Entry& entry) {
   catalog.Establish();
-  catalog.Run("INSERT INTO names VALUES ($1, $2, $3, $4, $5, $6, NULL, $7, $8, $9, $10, 1)",
+  catalog.Run("INSERT INTO names VALUES ($1, $2, $3, $4, $5, $6, NULL, $7, $8, $9, $10, 1, $11)",
               {entry.id, entry.name.ToString(), ToValue(entry.kind), ToValue(State::kCreating),
                entry.owner, entry.created_at.micros, ToValue(entry.dataset_kind),
-               entry.collection_id, entry.parent_id, int64_t{entry.is_private}});
+               entry.collection_id, entry.parent_id, int64_t{entry.is_private}, entry.generation});
 }
 
 bool Activate(Catalog& catalog, const Entry& entry) {

@@ -32,6 +32,11 @@ std::optional<std::string_view> ForeignFeature(const delta::Snapshot& snapshot) 
   return std::nullopt;
 }
 
+Dataset OpenNewest(Workspace& workspace, const catalog::Entry& entry) {
+  LoggedRecord newest = CatchUp(workspace, entry);
+  return OpenAt(workspace, entry, newest.log_version, std::move(newest.record));
+}
+
 }  // namespace
 
 RowFiles Dataset::Files() const {
@@ -46,16 +51,20 @@ RowFiles Dataset::Files() const {
 }
 
 delta::Table TableOf(Workspace& workspace, const catalog::Entry& entry) {
-  return {&workspace.storage, fmt::format("tables/{}-{}", entry.name, entry.id)};
+  std::string folder = fmt::format("tables/{}-{}", entry.name, entry.id);
+  if (entry.generation > 0) folder += fmt::format(".{}", entry.generation);
+  return {&workspace.storage, std::move(folder)};
 }
 
 Dataset Open(Workspace& workspace, const catalog::Entry& entry) {
-  LoggedRecord newest = CatchUp(workspace, entry);
-  return OpenAt(workspace, entry, newest.log_version, std::move(newest.record));
+  // A stream keeps its entry for days, through any erasure.
+  catalog::Entry current = entry;
+  current.generation = catalog::FindById(workspace.catalog, entry.id).value_or(entry).generation;
+  return OpenNewest(workspace, current);
 }
 
 Dataset Open(Workspace& workspace, std::string_view name) {
-  return Open(workspace, catalog::RequireLive(workspace.catalog, name));
+  return OpenNewest(workspace, catalog::RequireLive(workspace.catalog, name));
 }
 
 Dataset OpenStructured(Workspace& workspace, std::string_view name) {

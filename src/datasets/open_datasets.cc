@@ -1,6 +1,7 @@
 #include "datasets/open_datasets.h"
 
 #include "delta/log.h"
+#include "delta/log_files.h"
 
 namespace varve::datasets {
 namespace {
@@ -14,6 +15,9 @@ constexpr int64_t kMostCommitsReplayed = 100;
 void DueCheckpoint::Write() const {
   // An open dataset lacks the tombstones.
   if (const auto whole = delta::ReadSnapshot(table, version)) delta::WriteCheckpoint(table, *whole);
+  // An erasure may have deleted the table meanwhile, and statistics hold values.
+  if (!table.storage->Exists(delta::CommitKey(table, version)))
+    table.storage->Remove(delta::ClassicCheckpointKey(table, version));
 }
 
 size_t OpenDatasets::State::Weight() const {

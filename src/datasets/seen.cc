@@ -120,7 +120,7 @@ Structure WithoutUnseenTargets(const Session& session, Structure structure) {
 }
 
 std::string StateKey(const Session& session, const catalog::Entry& entry, LogVersion log_version) {
-  return fmt::format("{}@{}/{};", entry.id, log_version,
+  return fmt::format("{}.{}@{}/{};", entry.id, entry.generation, log_version,
                      access::PolicyFingerprint(session.principal, entry));
 }
 

@@ -114,7 +114,7 @@ std::optional<int64_t> RecordsOf(const DataFile& file) {
   const std::string_view text = file.stats;
   const bool is_plain = text.starts_with(kStart) && !ChecksumOf(file).empty();
   const std::optional<int64_t> records =
-      is_plain ? ParseInt(text.substr(kStart.size(), text.find(',') - kStart.size()))
+      is_plain ? ParseInt(text.substr(kStart.size(), text.find_first_of(",}") - kStart.size()))
                : ParseInt(StatisticsOf(file)["numRecords"].text());
   return records >= 0 ? records : std::nullopt;
 }

@@ -8,6 +8,7 @@
 #include "http/log.h"
 #include "http/mcp_endpoint.h"
 #include "http/origins.h"
+#include "http/sharing_endpoint.h"
 #include "http/wire/statuses.h"
 
 namespace varve::http {
@@ -16,7 +17,8 @@ namespace {
 // Once an answer has begun, leaving it unfinished is the only way to refuse.
 void Refuse(const Visit& visit, const Error& error) {
   if (visit.exchange.status() != 0) return;
-  Response response = ErrorResponse(error);
+  Response response =
+      IsSharingAddress(visit.request().target) ? SharingErrorResponse(error) : ErrorResponse(error);
   std::ranges::copy(visit.refusal_headers, std::back_inserter(response.headers));
   try {
     visit.exchange.Answer(response);
@@ -73,6 +75,7 @@ void Site::Dispatch(Visit& visit, bool overloaded) {
   }
   visit.target = net::Target::Parse(target);
   if (target.starts_with(kApiRoot)) return api_.Serve(visit);
+  if (IsSharingAddress(target)) return ServeSharing(service_, visit);
   if (path == kMcpPath) return ServeMcp(service_, settings_.workspace.public_url, visit);
   if (page == pages_.end()) return web_app_.Serve(visit);
   visit.route = page->first;

@@ -76,7 +76,11 @@ bool Exports::End(Export& file) {
     SyncFolder(folder);
   }
   catalog::Update(catalog_, file);
-  return true;
+  if (catalog::SelectOne<Export>(catalog_, "WHERE id = $1", {file.id})) return true;
+  Remove(file);
+  throw Refusal("conflict",
+                fmt::format("Rows were erased or purged while {} was being made.", file.name),
+                "Export it again.");
 }
 
 std::shared_ptr<arrow::io::RandomAccessFile> Exports::Open(const Export& file) const {

@@ -52,6 +52,7 @@ Inputs BindInputs(const Session& session, const Stored& stored, bool rebuilds) {
     inputs.any_refreshes |= read.reading.live || read.entry.IsDerived();
     state += fmt::format("{}@{}.{};", read.entry.id, read.reading.version,
                          read.reading.structure_version);
+    if (read.entry.generation > 0) state += fmt::format("erased {};", read.entry.generation);
   }
   inputs.build.fingerprint = Checksum(state);
   return inputs;

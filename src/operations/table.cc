@@ -17,15 +17,16 @@ Operation WithCommonFields(Operation operation) {
 std::vector<Operation> AllOperations() {
   std::vector<Operation> table;
   for (const auto group :
-       {WritingOperations,   ArrivalOperations,    UploadLinkOperations, QueryOperations,
-        DatasetOperations,   ExploringOperations,  HistoryOperations,    StructureOperations,
-        ModelOperations,     SearchOperations,     AnswerOperations,     NameOperations,
-        MetadataOperations,  CollectionOperations, ObjectOperations,     UpkeepOperations,
-        JobOperations,       ExportOperations,     SignInOperations,     KeyOperations,
-        UserOperations,      GroupOperations,      GrantOperations,      PolicyOperations,
-        OversightOperations, SuggestionOperations, ConnectionOperations, FeedOperations,
-        EventOperations,     WebhookOperations,    SourceOperations,     ResourceOperations,
-        LinkedOperations,    TagOperations,        DataObjectOperations, FindingOperations}) {
+       {WritingOperations,    ArrivalOperations,    UploadLinkOperations, QueryOperations,
+        DatasetOperations,    ExploringOperations,  HistoryOperations,    StructureOperations,
+        ModelOperations,      SearchOperations,     AnswerOperations,     NameOperations,
+        MetadataOperations,   CollectionOperations, ObjectOperations,     UpkeepOperations,
+        ErasingOperations,    JobOperations,        ExportOperations,     SignInOperations,
+        KeyOperations,        SharingOperations,    UserOperations,       GroupOperations,
+        GrantOperations,      PolicyOperations,     OversightOperations,  SuggestionOperations,
+        ConnectionOperations, FeedOperations,       EventOperations,      WebhookOperations,
+        SourceOperations,     ResourceOperations,   LinkedOperations,     TagOperations,
+        DataObjectOperations, FindingOperations}) {
     for (Operation& operation : group()) table.push_back(std::move(operation));
   }
   return table;

@@ -7,6 +7,9 @@
 
 namespace varve::operations {
 
+// Where a server answers Delta Sharing's clients.
+constexpr std::string_view kSharingRoot = "/delta-sharing";
+
 // In the order in which help lists them.
 std::vector<Operation> AllOperations();
 

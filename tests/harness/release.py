@@ -150,6 +150,8 @@ def _furnish_tables(owner: Caller) -> None:
 
     owner("datasets.create", name="papers", kind="object")
     owner("datasets.load", name="papers", files=[owner.upload("terms.txt", "Pay on time.\n")])
+    owner.load("members", "id\n1\n2\n")
+    owner("datasets.erase", name="members", where="id = 2", yes=True)
     owner.load("scrap", "id\n1\n")
     owner("datasets.trash", name="scrap")
 

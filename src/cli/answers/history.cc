@@ -16,6 +16,22 @@ std::string Source(const Json& version) {
   return ListSome(files, 3);
 }
 
+std::string State(const Json& version) {
+  if (version["expired"].AsBool()) return "expired";
+  return version["erased"].is_null() ? "" : Count(version["erased"]) + " erased";
+}
+
+std::string PresentErasures(const Json& erasures) {
+  std::string text;
+  for (const Json& erasure : erasures.items()) {
+    const int64_t rows = erasure["rows"].AsInt();
+    text += fmt::format("At {} UTC, {} erased {} from the versions up to {}.\n",
+                        Moment(erasure["erased_at"]), Printable(erasure["author"].text()),
+                        rows > 0 ? Counted(rows, "row") : "data", erasure["version"].text());
+  }
+  return text;
+}
+
 std::string PresentHistory(const Json& answer) {
   const std::string unlanded =
       answer["unlanded"].items().empty()
@@ -30,9 +46,9 @@ std::string PresentHistory(const Json& answer) {
                version["author"].text(), Moment(version["as_of"]), version["mode"].text(),
                Count(version["added"]), Count(version["updated"]), Count(version["removed"]),
                Count(version["total"]), version["structure_version"].text(), Source(version),
-               version["expired"].AsBool() ? "expired" : ""});
+               State(version)});
   }
-  return table.Render("", true) + unlanded;
+  return table.Render("", true) + PresentErasures(answer["erasures"]) + unlanded;
 }
 
 std::string PresentName(const Json& named) {

@@ -54,18 +54,17 @@ std::string PresentAudit(const Json& answer) {
   return table.Render("", true) + PresentMore(answer);
 }
 
+// Only the file, so that it can be redirected.
+std::string PresentProfile(const Json& made) { return made["profile"].Dump() + "\n"; }
+
 }  // namespace
 
 Presenters PeoplePresenters() {
-  return {{"users.add", PresentInvited},
-          {"users.invite", PresentInvited},
-          {"keys.create", PresentNewKey},
-          {"links.create", PresentNewLink},
-          {"passwords.change", PresentPasswordChanged},
-          {"policies.list", PresentPolicies},
-          {"policies.set", PresentPolicies},
-          {"policies.reveal", PresentPolicies},
-          {"policies.delete", PresentPolicies},
+  return {{"users.add", PresentInvited},        {"users.invite", PresentInvited},
+          {"keys.create", PresentNewKey},       {"sharing.profile", PresentProfile},
+          {"links.create", PresentNewLink},     {"passwords.change", PresentPasswordChanged},
+          {"policies.list", PresentPolicies},   {"policies.set", PresentPolicies},
+          {"policies.reveal", PresentPolicies}, {"policies.delete", PresentPolicies},
           {"audit.list", PresentAudit}};
 }
 

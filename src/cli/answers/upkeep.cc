@@ -66,12 +66,28 @@ std::string PresentVacuumed(const Json& vacuumed) {
   return text;
 }
 
+std::string PresentErased(const Json& erased) {
+  const bool dry_run = erased["dry_run"].AsBool();
+  std::string text = fmt::format(
+      "{} {} from {} of {}; the latest {} {} of them.\n",
+      dry_run ? "Dry run: would erase" : "Erased", Counted(erased["rows"].AsInt(), "row"),
+      Counted(erased["versions"].AsInt(), "version"), erased["dataset"].text(),
+      dry_run ? "has" : "had", Count(erased["latest"]));
+  if (const int64_t letters = erased["dead_letters"].AsInt(); letters > 0)
+    text += fmt::format("{} {}.\n", dry_run ? "Would erase" : "Erased",
+                        Counted(letters, "dead letter"));
+  for (const Json& copy : erased["copies"].items())
+    text += fmt::format("{} was made from it, and needs its own erasure.\n", copy.text());
+  return text + PresentLines("Note: ", erased["notes"]);
+}
+
 }  // namespace
 
 Presenters UpkeepPresenters() {
   return {{"datasets.verify", PresentVerified},    {"datasets.trash", PresentTrashed},
           {"datasets.untrash", PresentUntrashed},  {"datasets.purge", PresentPurged},
-          {"datasets.optimize", PresentOptimized}, {"datasets.vacuum", PresentVacuumed}};
+          {"datasets.optimize", PresentOptimized}, {"datasets.vacuum", PresentVacuumed},
+          {"datasets.erase", PresentErased}};
 }
 
 }  // namespace varve::cli

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "catalog/proposals.h"
 #include "datasets/dataset.h"
+#include "datasets/erase/generations.h"
 #include "datasets/history/changes.h"
 #include "datasets/upkeep/trash.h"
 #include "delta/log.h"
@@ -25,6 +26,7 @@ std::vector<catalog::Mark> MarksOf(const CommitRecord& record) {
       if (!file.checksum.empty()) marks.push_back({kFileMark, file.checksum});
     }
   }
+  if (record.action == Action::kErase) marks.push_back({kErasureMark, ""});
   if (record.names) marks.push_back({kNameMark, record.names->name});
   for (const Version version : record.expires) {
     marks.push_back({kExpiryMark, std::to_string(version.value)});

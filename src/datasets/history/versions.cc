@@ -149,6 +149,7 @@ std::vector<VersionSummary> History(Workspace& workspace, const catalog::Entry& 
         .total = record.standing.rows,
         .external = record.action == Action::kExternal,
         .expired = expired.contains(record.standing.version),
+        .erased = record.erased,
     });
     for (const VersionName& name : names) {
       if (name.version == summary.version) summary.names.push_back(name.name);

@@ -40,6 +40,7 @@ struct VersionSummary {
   std::vector<std::string> names;
   bool external = false;
   bool expired = false;
+  int64_t erased = 0;
 
   void Fields(this auto& self, auto&& field) {
     field(self.version, {"version", "The version."});
@@ -52,6 +53,7 @@ struct VersionSummary {
     field(self.names, {"names", "The names that it was given."});
     field(self.external, {"external", "Another engine made it."});
     field(self.expired, {"expired", "Its files were given up, so it no longer opens."});
+    field(self.erased, {"erased", "How many rows have been erased from it since.", kSparse});
   }
 };
 

@@ -1,12 +1,17 @@
 #include "datasets/upkeep/optimize.h"
 
+#include <arrow/type.h>
+
 #include <numeric>
 #include <set>
 
 #include "base/pipeline.h"
+#include "base/text.h"
 #include "datasets/rows/reshape.h"
 #include "datasets/write/stage.h"
 #include "datasets/write/transaction.h"
+#include "delta/data_file.h"
+#include "delta/parquet_reader.h"
 
 namespace varve::datasets {
 namespace {
@@ -15,14 +20,15 @@ namespace {
 constexpr int64_t kSmallFileBytes = kFileBytes / 8;
 constexpr int64_t kTinyFileBytes = 64 << 10;
 
-// Writes each file that has a deletion vector again without its deleted rows. Each stays a file of
-// its own, so that its statistics rule out as much as they did.
-void FoldVectors(RowFiles& files, const Layout& layout, Drafts& drafts) {
+// Writes again, without them, each file that holds deleted rows or a dropped column. Each stays a
+// file of its own, so that its statistics rule out as much as they did.
+void ShedHidden(RowFiles& files, const Layout& layout, Drafts& drafts) {
   std::erase_if(files,
                 [](const RowFile& file) { return file.file.deletion_vector && file.rows == 0; });
   std::vector<size_t> thinned;
   for (size_t at = 0; at < files.size(); ++at) {
-    if (files[at].file.deletion_vector) thinned.push_back(at);
+    if (files[at].file.deletion_vector || HoldsDroppedColumn(layout, files[at]))
+      thinned.push_back(at);
   }
   const Columns columns = layout.Stored();
   ForEachInParallel(thinned.size(), [&](size_t i) {
@@ -82,7 +88,7 @@ std::optional<Optimized> Attempt(const Session& session, const std::string& name
   RowFiles after = Except(before, small);
   const RowFiles joined = Joined(small, dataset.layout, transaction.drafts());
   after.insert(after.end(), joined.begin(), joined.end());
-  FoldVectors(after, dataset.layout, transaction.drafts());
+  ShedHidden(after, dataset.layout, transaction.drafts());
   const RowFiles gone = Except(before, after);
   const RowFiles made = Except(after, before);
 
@@ -103,6 +109,16 @@ std::optional<Optimized> Attempt(const Session& session, const std::string& name
 }
 
 }  // namespace
+
+bool HoldsDroppedColumn(const Layout& layout, const RowFile& file) {
+  if (layout.dropped.empty()) return false;
+  const Columns stored = layout.Stored();
+  const delta::ParquetReader reader(file.table, delta::StorageKey(file.table, file.file));
+  return std::ranges::any_of(reader.fields(), [&](const auto& field) {
+    return Named(stored, field->name()) == nullptr &&
+           std::ranges::contains(layout.dropped, Lower(field->name()));
+  });
+}
 
 size_t CountSmallFiles(const Dataset& dataset) {
   return std::ranges::count_if(dataset.snapshot.files, [](const delta::DataFile& file) {

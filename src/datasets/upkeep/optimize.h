@@ -27,4 +27,7 @@ size_t CountSmallFiles(const Dataset& dataset);
 // The small files stay, for the versions that were written with them.
 Optimized Optimize(const Session& session, const std::string& name);
 
+// Whether the file has the values of a column that the layout has lost. Optimize leaves none such.
+bool HoldsDroppedColumn(const Layout& layout, const RowFile& file);
+
 }  // namespace varve::datasets

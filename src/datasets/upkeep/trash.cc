@@ -5,6 +5,7 @@
 #include "access/rights.h"
 #include "base/range.h"
 #include "catalog/dependencies.h"
+#include "datasets/erase/generations.h"
 #include "datasets/objects/blobs.h"
 #include "datasets/structure/dependents.h"
 #include "datasets/write/transaction.h"
@@ -112,6 +113,8 @@ bool PurgeIfDue(Workspace& workspace, const catalog::Entry& entry) {
 }
 
 void FinishPurge(Workspace& workspace, const catalog::Entry& entry) {
+  RemoveEarlierTables(workspace, entry);
+  workspace.storage.RemoveFolder(NextTableOf(workspace, entry).folder);
   workspace.storage.RemoveFolder(TableOf(workspace, entry).folder);
   if (entry.HoldsFiles()) workspace.storage.RemoveFolder(BlobFolder(entry));
   if (entry.StaysInPlace())

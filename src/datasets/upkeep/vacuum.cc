@@ -3,6 +3,7 @@
 #include "access/rights.h"
 #include "base/range.h"
 #include "catalog/dependencies.h"
+#include "datasets/erase/erase.h"
 #include "datasets/history/log_walk.h"
 #include "datasets/history/versions.h"
 #include "datasets/objects/blobs.h"
@@ -79,6 +80,11 @@ class Vacuumer {
   }
 
   void Sweep(const catalog::Entry& entry) {
+    const auto settled = request_.dry_run ? entry : FinishErasure(workspace_, entry);
+    if (settled) SweepTable(*settled);
+  }
+
+  void SweepTable(const catalog::Entry& entry) {
     // Listed before the log is read, so that no file is judged by a log that is older than it.
     const delta::Table table = TableOf(workspace_, entry);
     const std::vector<storage::Object> objects = workspace_.storage.List(table.folder);

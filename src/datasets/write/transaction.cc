@@ -7,7 +7,10 @@
 
 #include "access/policies.h"
 #include "base/error.h"
+#include "base/text.h"
+#include "catalog/facts.h"
 #include "datasets/begin.h"
+#include "datasets/erase/generations.h"
 #include "datasets/history/catch_up.h"
 #include "datasets/open_datasets.h"
 #include "delta/log.h"
@@ -17,6 +20,9 @@ namespace varve::datasets {
 namespace {
 
 constexpr int kMostLostRaces = 500;
+
+// How far the clocks of two nodes may differ.
+constexpr int64_t kClockSlackMicros = 2 * kMicrosPerSecond;
 
 // The operation names that other engines show in a table's history.
 std::string_view DeltaOperation(Action action) {
@@ -106,6 +112,8 @@ bool Transaction::Commit(CommitRecord record, const Layout& layout, const RowFil
   }
   const std::string id =
       record.changesets.empty() ? commit.info["txnId"].text() : record.changesets.front().id;
+  if (!is_dry_run() && IsFence(dataset_.record) && !IsFence(record))
+    AwaitErasure(session_.workspace, dataset_.entry);
   if (!is_dry_run()) drafts_->WriteVectors(commit.added);
   if (!is_dry_run() && !Land(commit, id)) return false;
   delta::Apply(commit, dataset_.snapshot);
@@ -174,14 +182,20 @@ bool Transaction::Land(const delta::Commit& commit, const std::string& id) {
   StopIfCancelled(session_);
   // Trashing changes the catalog and then commits, so a write either sees it here or loses to it.
   const auto entry = catalog::FindById(workspace.catalog, dataset_.entry.id);
-  if (!entry || entry->state != dataset_.entry.state) return false;
+  if (!entry || entry->state != dataset_.entry.state ||
+      entry->generation != dataset_.entry.generation)
+    return false;
 
   const delta::CommitOutcome outcome =
       delta::WriteCommit(dataset_.table, dataset_.snapshot.version.Next(), commit);
   if (outcome == delta::CommitOutcome::kLost) return false;
   drafts_->Keep(commit.added);
   if (outcome == delta::CommitOutcome::kUnknown) throw OutcomeUnknown(dataset_, id);
-  return true;
+  try {
+    return IsNew() || OutlivesErasure(workspace, dataset_, commit);
+  } catch (const std::exception&) {
+    throw OutcomeUnknown(dataset_, id);
+  }
 }
 
 bool Transaction::Activate() {
@@ -202,7 +216,8 @@ bool Transaction::Rebase() {
   const auto entry = catalog::FindById(session_.workspace.catalog, dataset_.entry.id);
   if (!entry || entry->state != catalog::State::kLive) return false;
   Dataset newer = Open(session_.workspace, *entry);
-  if (newer.layout != dataset_.layout) return false;
+  if (newer.layout != dataset_.layout || newer.entry.generation != dataset_.entry.generation)
+    return false;
   dataset_ = std::move(newer);
   return true;
 }
@@ -227,6 +242,18 @@ void BackOff(Workspace& workspace, int lost_races) {
         "Try again when the dataset is quieter.");
   }
   usleep(workspace.random() % (2'000 * std::min(lost_races, 25)));
+}
+
+bool MayHaveLostItsTable(Workspace& workspace, const Error& failure, Instant began) {
+  const bool misses_a_file = failure.code == "damaged_table" || failure.code == "io_failed" ||
+                             failure.code == "query_failed" || failure.code == "unknown_version" ||
+                             failure.code == "storage_failed" || failure.code == "internal";
+  std::optional<int64_t> erased_at;
+  AfterLanding([&] {
+    if (misses_a_file)
+      erased_at = FindFact(workspace.catalog, catalog::Fact::kErasedAt).and_then(ParseInt);
+  });
+  return erased_at && *erased_at + kClockSlackMicros >= began.micros;
 }
 
 void CheckVersion(const Dataset& dataset, std::optional<Version> expected) {

@@ -73,10 +73,18 @@ void AfterLanding(const std::function<void()>& chore);
 // Sleeps a little longer after each lost race, and refuses with `busy` after very many.
 void BackOff(Workspace& workspace, int lost_races);
 
+// Whether a write that began then may have failed because an erasure deleted its table.
+bool MayHaveLostItsTable(Workspace& workspace, const Error& failure, Instant began);
+
 // Calls `attempt` until it gives a value.
 auto UntilLanded(Workspace& workspace, auto attempt) {
   for (int lost_races = 1;; ++lost_races) {
-    if (auto result = attempt()) return std::move(*result);
+    const Instant began = workspace.clock();
+    try {
+      if (auto result = attempt()) return std::move(*result);
+    } catch (const Error& failure) {
+      if (!MayHaveLostItsTable(workspace, failure, began)) throw;
+    }
     BackOff(workspace, lost_races);
   }
 }

@@ -143,7 +143,8 @@ class StreamExchange final : public Exchange {
   }
 
   ByteSink BeginStream(const Response& start) override {
-    Send(Head(start, is_old_ ? "" : "Transfer-Encoding: chunked\r\n"));
+    is_chunked_ = !is_old_ && HeaderValue(start.headers, "Content-Length").empty();
+    Send(Head(start, is_chunked_ ? "Transfer-Encoding: chunked\r\n" : ""));
     ByteSink sink = [this](std::string_view bytes) {
       if (!bytes.empty()) SendChunk(bytes);
     };
@@ -174,7 +175,7 @@ class StreamExchange final : public Exchange {
 
   void SendChunk(std::string_view bytes) {
     if (request_.method == "HEAD") return;
-    Send(is_old_ ? std::string(bytes) : fmt::format("{:x}\r\n{}\r\n", bytes.size(), bytes));
+    is_chunked_ ? Send(fmt::format("{:x}\r\n{}\r\n", bytes.size(), bytes)) : Send(bytes);
   }
 
   void Send(std::string_view bytes) {
@@ -186,6 +187,7 @@ class StreamExchange final : public Exchange {
   Request request_;
   const bool is_old_;  // HTTP/1.0, which has no chunks.
   bool body_unread_;
+  bool is_chunked_ = false;
   bool finished_ = false;
   int status_ = 0;
 };

@@ -2,6 +2,7 @@
 #include "access/rights.h"
 #include "base/limits.h"
 #include "base/range.h"
+#include "datasets/erase/erase.h"
 #include "datasets/history/diff.h"
 #include "datasets/history/row_history.h"
 #include "datasets/history/versions.h"
@@ -25,10 +26,25 @@ struct HistoryRequest {
   }
 };
 
+struct Erasure {
+  Instant erased_at;
+  std::string author;
+  Version version;
+  int64_t rows = 0;
+
+  void Fields(this auto& self, auto&& field) {
+    field(self.erased_at, {"erased_at", "When."});
+    field(self.author, {"author", "Who did it."});
+    field(self.version, {"version", "The latest version at the time."});
+    field(self.rows, {"rows", "How many rows it took from that version and earlier ones."});
+  }
+};
+
 struct HistoryAnswer {
   std::string dataset;
   std::vector<datasets::VersionSummary> versions;
   std::vector<JobReport> unlanded;
+  std::vector<Erasure> erasures;
   NextCursor next_cursor;
 
   void Fields(this auto& self, auto&& field) {
@@ -36,6 +52,8 @@ struct HistoryAnswer {
     field(self.versions, {"versions", "Newest first. Under a policy, their counts are 0."});
     field(self.unlanded,
           {"unlanded", "Uploads that are pending or have failed, newest first.", kSparse});
+    field(self.erasures,
+          {"erasures", "The only changes that versions have had, newest first.", kSparse});
     field(self.next_cursor, kNextCursor);
   }
 };
@@ -45,6 +63,7 @@ void Withhold(const datasets::Seen& seen, datasets::VersionSummary& version) {
   version.changeset.files.clear();
   version.changeset.idempotency_key.clear();
   version.changeset.counts = {};
+  version.erased = 0;
   if (seen.hides_rows()) version.total = 0;
 }
 
@@ -58,7 +77,12 @@ HistoryAnswer History(const Context& context, const HistoryRequest& request) {
   if (!answer.versions.empty() && answer.versions.back().version.value > 1) {
     answer.next_cursor = std::to_string(answer.versions.back().version.value);
   }
-  if (context.asker().under_policy.contains(entry.id)) {
+  const bool is_restricted = context.asker().under_policy.contains(entry.id);
+  for (const datasets::CommitRecord& record : ErasuresOf(context.workspace(), entry)) {
+    answer.erasures.push_back({record.committed_at, record.author, record.standing.version,
+                               is_restricted ? 0 : record.erased});
+  }
+  if (is_restricted) {
     const datasets::Dataset dataset = Open(context.workspace(), entry);
     const datasets::Seen seen(context.session, dataset);
     for (datasets::VersionSummary& version : answer.versions) Withhold(seen, version);

@@ -1,14 +1,17 @@
-import { Button, Modal, Stack } from "@mantine/core";
-import { IconGitCompare, IconHistory } from "@tabler/icons-react";
+import { Button, Group, Modal, Stack } from "@mantine/core";
+import { IconEraser, IconGitCompare, IconHistory } from "@tabler/icons-react";
 import type { ReactNode } from "react";
 import { useSearchParams } from "react-router";
 import { isUnfinished, JobTable } from "../../admin/JobTable";
 import { api } from "../../api/client";
+import { useMe } from "../../api/me";
 import type { Dataset } from "../../api/types";
 import { Section } from "../../lists/Section";
+import { useDialog } from "../../lists/useDialog";
 import { usePages } from "../../lists/usePages";
 import { Empty, Loaded } from "../../ui/states";
 import { Comparison } from "./Comparison";
+import { EraseDialog, Erasures } from "./erasing";
 import { MetadataHistory } from "./MetadataHistory";
 import { VersionPreview } from "./VersionPreview";
 import { VersionTable } from "./VersionTable";
@@ -18,6 +21,8 @@ const WIDE = "min(1200px, 94vw)";
 /** A preview has the address ?version=N, and a comparison ?from=N&to=M. */
 export function HistoryTab({ dataset }: { dataset: Dataset }): ReactNode {
   const { name } = dataset;
+  const isOwner = useMe().permissions.includes("own");
+  const erasing = useDialog();
   const [search, setSearch] = useSearchParams();
   const [previewed, from, to] = ["version", "from", "to"].map((field) => search.get(field));
   const { query, more } = usePages(
@@ -40,20 +45,33 @@ export function HistoryTab({ dataset }: { dataset: Dataset }): ReactNode {
       )}
       <Section
         title="Versions"
-        description="Each load, edit or restore makes a version, which never changes."
+        description="Each load, edit or restore makes a version, which only an erasure changes."
         action={
-          latest > 1 && (
-            <Button
-              size="xs"
-              variant="default"
-              leftSection={<IconGitCompare size={15} aria-hidden />}
-              onClick={() => compare(latest)}
-            >
-              Compare versions
-            </Button>
-          )
+          <Group gap="xs">
+            {latest > 0 && isOwner && (
+              <Button
+                size="xs"
+                variant="default"
+                leftSection={<IconEraser size={15} aria-hidden />}
+                onClick={() => erasing.show(<EraseDialog name={name} onClose={erasing.close} />)}
+              >
+                Erase rows
+              </Button>
+            )}
+            {latest > 1 && (
+              <Button
+                size="xs"
+                variant="default"
+                leftSection={<IconGitCompare size={15} aria-hidden />}
+                onClick={() => compare(latest)}
+              >
+                Compare versions
+              </Button>
+            )}
+          </Group>
         }
       >
+        <Erasures erasures={query.data?.[0]?.erasures ?? []} />
         <Loaded query={query}>
           {() =>
             latest === 0 ? (
@@ -73,6 +91,7 @@ export function HistoryTab({ dataset }: { dataset: Dataset }): ReactNode {
         </Loaded>
       </Section>
       <MetadataHistory dataset={dataset} />
+      {erasing.dialog}
       <Modal opened={!!previewed} onClose={close} size={WIDE} title={`Version ${previewed ?? ""}`}>
         {previewed && <VersionPreview dataset={dataset} version={previewed} />}
       </Modal>

@@ -112,11 +112,16 @@ export function VersionTable(props: VersionTableProps): ReactNode {
         keyOf={({ version }) => version}
         numbers={Object.keys(COUNTS)}
         columns={{
-          Version: ({ version, names, expired }) => (
+          Version: ({ version, names, expired, erased }) => (
             <Group gap={6}>
               <b>{version}</b>
               {version === latest && <Badge miw="max-content">Latest</Badge>}
               {expired && <Badge color="gray">Expired</Badge>}
+              {!!erased && (
+                <Badge color="red" miw="max-content">
+                  {formatCount(erased)} erased
+                </Badge>
+              )}
               {names.map((name) => (
                 <Badge key={name} variant="default" leftSection={<IconTag size={12} aria-hidden />}>
                   {name}

@@ -28,7 +28,7 @@ export function Snippets({ dataset }: { dataset: Dataset }): ReactNode {
             <Text size="xs" c="dimmed" mt={6}>
               {note}
               {dataset.restricted &&
-                " DuckDB and Spark read a table's files, which a data policy keeps from you."}
+                " DuckDB, Spark and Delta Sharing read a table's files, which a data policy keeps from you."}
             </Text>
           </Tabs.Panel>
         ))}

@@ -10,6 +10,8 @@ export interface Snippet {
 
 const NEEDS_KEY = "Set VARVE_KEY to one of your API keys.";
 const NEEDS_STORAGE = "This reads the Delta table itself, so it runs where that path can be read.";
+const NEEDS_PROFILE =
+  "Make the profile, which holds a new key, with: varve share profile NAME > varve.share";
 const CURL = 'curl --fail-with-body -H "Authorization: Bearer $VARVE_KEY"';
 
 // A dataset's name needs no quoting anywhere, but the table's location may hold anything.
@@ -48,6 +50,9 @@ table = pyarrow.ipc.open_stream(answer.content).read_all()`;
   -H 'Content-Type: application/json' \\
   -d '{"sql": "FROM ${name}", "format": "csv"}' \\
   '${root}/query'`;
+  const sharing = `import delta_sharing
+
+table = delta_sharing.load_as_pandas("varve.share#varve.datasets.${name}")`;
   const direct = [
     { label: "DuckDB", code: `SELECT * FROM delta_scan(${sqlText(location)});` },
     { label: "Spark", code: `table = spark.read.format("delta").load(${pythonText(location)})` },
@@ -55,6 +60,7 @@ table = pyarrow.ipc.open_stream(answer.content).read_all()`;
   return [
     { label: "Python", code: python, note: NEEDS_KEY },
     ...(location ? direct.map((snippet) => ({ ...snippet, note: NEEDS_STORAGE })) : []),
+    ...(location ? [{ label: "Delta Sharing", code: sharing, note: NEEDS_PROFILE }] : []),
     { label: "curl", code: curl, note: NEEDS_KEY },
   ];
 }
