@@ -20,6 +20,8 @@ from served import Served, serving_workspace
 
 DELTA_RS = {"delta-rs with pyarrow": "load_by_pyarrow", "delta-rs with polars": "load_by_polars"}
 DUCKDB = "DuckDB to Parquet"
+SERVED = "varve's server"
+WITH_VECTORS = "varve with deletion vectors"
 SHAPES = {
     "shuffled text keys": "shuffled.csv",
     "JSON Lines": "orders.jsonl",
@@ -65,11 +67,11 @@ def shapes(bench: Bench) -> Targets:
 
 
 def upsert_recent(bench: Bench) -> Targets:
-    return _compare_upserts(bench, "recent", {VARVE: 10})
+    return _compare_upserts(bench, "recent", {VARVE: 10, SERVED: 10})
 
 
 def upsert_scattered(bench: Bench) -> Targets:
-    return _compare_upserts(bench, "scattered", {VARVE: 2, "varve with deletion vectors": 10})
+    return _compare_upserts(bench, "scattered", {VARVE: 2, WITH_VECTORS: 10})
 
 
 def append(bench: Bench) -> Targets:
@@ -143,6 +145,14 @@ def _upsert(bench: Bench, base: Path, file: Path) -> Measure:
     return stored_in(folder, bench.varve(folder, "load", "orders", file, "--mode=upsert"))
 
 
+def _push(bench: Bench, base: Path, file: Path) -> Measure:
+    """The first write of a server that has just started."""
+    folder = bench.fresh("output", base)
+    with serving_workspace(bench.program, folder) as server, server.watching_memory() as memory:
+        seconds, _ = server.ask("datasets/orders/push?mode=upsert", file.read_text())
+    return stored_in(folder, Measure(seconds, memory.peak))
+
+
 def _export(bench: Bench, base: Path) -> Measure:
     return bench.varve(base, "export", "orders", bench.fresh("output") / "orders.csv")
 
@@ -171,9 +181,9 @@ def _compare_upserts(bench: Bench, kind: str, times: dict[str, int]) -> Targets:
     contenders = {}
     for who in times:
         base = loaded(bench, file, who)
-        if who != VARVE:
+        if who == WITH_VECTORS:
             bench.varve(base, "alter", "orders", "--deletion-vectors")
-        contenders[who] = partial(_upsert, bench, base, changes)
+        contenders[who] = partial(_push if who == SERVED else _upsert, bench, base, changes)
     theirs, rival = bench.fresh("peer"), "delta-rs's MERGE"
     bench.peer("load_by_pyarrow", file, theirs)
     contenders[rival] = partial(_peer, bench, "merge", changes, theirs)

@@ -1,5 +1,7 @@
 #include "cli/run.h"
 
+#include <malloc.h>
+
 #include "base/binding.h"
 #include "cli/arguments.h"
 #include "cli/flags.h"
@@ -25,6 +27,14 @@ void Report(Error error, std::string_view command, bool as_json) {
   }
 }
 
+// A command ends soon, and until then uses one block's buffers for the next. Giving them back to
+// the system each time would double the pages that a load has to fault in.
+void KeepFreedMemory() {
+  constexpr int kKeptBytes = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kKeptBytes);
+  mallopt(M_TRIM_THRESHOLD, 2 * kKeptBytes);
+}
+
 }  // namespace
 
 int Run(std::span<const std::string> words) {
@@ -38,6 +48,7 @@ int Run(std::span<const std::string> words) {
     } else if (invocation.command->operation == nullptr) {
       invocation.command->run(invocation, table);
     } else {
+      KeepFreedMemory();
       Perform(invocation, table);
     }
     return 0;

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "delta/batch_size.h"
+#include "delta/data_file_copy.h"
 #include "delta/encoding.h"
 #include "delta/statistics.h"
 #include "delta/test_table.h"
@@ -152,11 +153,75 @@ TEST_F(DataFileTest, ManySlicedBatchesKeepTheirOrderInEveryEncoding) {
     const Array all = std::make_shared<arrow::Int64Array>(300'000, arrow::Buffer::Wrap(numbers));
     const Batch whole = MakeBatch({&column, 1}, {all}, all->length());
     const std::vector batches = {whole->Slice(0, 0), whole->Slice(0, 7), whole->Slice(7)};
-    EXPECT_EQ(ChooseEncoding({&all, 1}, column.type), encoding);
+    EXPECT_THAT(ChooseEncodings({&column, 1}, batches), ElementsAre(encoding));
     const DataFile file = WriteDataFile(table, "f", {&column, 1}, batches, {}, {});
     EXPECT_TRUE(ReadOne(file, column)->Equals(all));
     EXPECT_EQ(Footer(file)->num_row_groups(), 2);
   }
+}
+
+TEST_F(DataFileTest, CodesStayUncompressedOnlyWhereTheFileBearsIt) {
+  std::mt19937_64 random(3);  // NOLINT(bugprone-random-generator-seed)
+  std::vector<std::string> codes(20'000);
+  std::vector<uint64_t> noise(codes.size());
+  for (std::string& code : codes)
+    code = fmt::format("note {:016x}{:04x}", random(), random() % 65536);
+  std::ranges::generate(noise, std::ref(random));
+  Columns columns = {{"code", Type::kText}};
+  std::vector<Array> arrays = {TextArray(codes)};
+  const auto choose = [&] {
+    return ChooseEncodings(columns, std::vector{MakeBatch(columns, arrays, 20'000)}).front();
+  };
+  EXPECT_EQ(choose(), Encoding::kCompressed);
+  columns.resize(20, {"n", Type::kInt64});
+  arrays.resize(20, std::make_shared<arrow::Int64Array>(20'000, arrow::Buffer::Wrap(noise)));
+  EXPECT_EQ(choose(), Encoding::kPlain);
+}
+
+TEST_F(DataFileTest, ACopyWithoutSomeRowsIsAsIfWrittenAfresh) {
+  for (const Case& test : Cases()) {
+    SCOPED_TRACE(test.type + " " + test.values);
+    const Columns columns = {{.name = "a.b", .type = Type::Parse(test.type)}};
+    const Array values = ArrayOf(ArrowType(columns[0].type), test.values);
+    const auto batch_of = [&](const Array& array) {
+      return MakeBatch(columns, {array}, array->length());
+    };
+    // Three row groups. The first loses its first row, and the second loses all.
+    const Batch rows = batch_of(values);
+    const Batch blanks = batch_of(NullArray(columns[0].type, 120'000));
+    const DataFile file =
+        WriteDataFile(table, "f", columns, std::vector{rows, blanks, blanks, rows}, {}, {});
+    ASSERT_EQ(Footer(file)->num_row_groups(), 3);
+    std::vector<uint32_t> unwanted(120'001);
+    std::iota(unwanted.begin() + 1, unwanted.end(), rows->num_rows() + 120'000);
+
+    const auto copy = CopyDataFileWithout(table, "copy", columns, table, file, unwanted, {}, {});
+    const DataFile afresh =
+        WriteDataFile(table, "afresh", columns, std::vector{rows->Slice(1), blanks, rows}, {}, {});
+    ASSERT_TRUE(copy);
+    EXPECT_EQ(copy->stats, afresh.stats);
+    EXPECT_TRUE(ReadOne(*copy, columns[0])
+                    ->Equals(ReadOne(afresh, columns[0]), arrow::EqualOptions().nans_equal(true)));
+    EXPECT_EQ(FindDamage(table, *copy), std::nullopt);
+  }
+}
+
+TEST_F(DataFileTest, ACopyForgetsTheBoundsOfWhatWentAndPassesOnNoDamage) {
+  const Columns columns = {{"n", Type::kInt64}};
+  std::vector<int64_t> numbers(300'000);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  const DataFile file =
+      Write(columns, {std::make_shared<arrow::Int64Array>(300'000, arrow::Buffer::Wrap(numbers))});
+  const auto copy = [&](const std::vector<uint32_t>& unwanted) {
+    return CopyDataFileWithout(table, "copy", columns, table, file, unwanted, {}, {});
+  };
+  EXPECT_THAT(copy({0}).value().stats, HasSubstr(R"("minValues":{"n":1})"));
+  EXPECT_FALSE(copy({0, 299'999}));
+
+  std::string bytes = storage.Read(StorageKey(table, file)).value();
+  bytes[40] ^= 1;
+  storage.Put(StorageKey(table, file), bytes);
+  EXPECT_THAT(RefusalOf([&] { copy({299'999}); }), IsRefusal("damaged_table", "checksum"));
 }
 
 TEST_F(DataFileTest, TextBoundsSpanRowGroupsAndPassOverBlankOnes) {

@@ -62,6 +62,7 @@ DataFile Store(const Table& table, std::string_view name, std::string_view bytes
 DataFile WriteDataFile(const Table& table, std::string_view name, std::span<const Column> columns,
                        std::span<const Batch> batches, std::span<const size_t> always_summarized,
                        Instant now) {
+  const std::vector<Encoding> encodings = ChooseEncodings(columns, batches);
   std::vector<Summary> summaries;
   arrow::FieldVector fields;
   std::vector<ColumnLayout> layouts;
@@ -72,7 +73,7 @@ DataFile WriteDataFile(const Table& table, std::string_view name, std::span<cons
     const Summary& summary = summaries.emplace_back(Summarize(arrays, type));
     // A column with no null is written as required, which spares a level for every value.
     fields.push_back(StoredAs(columns[at], summary.nulls > 0));
-    layouts.push_back({ChooseEncoding(arrays, type), HasSafeFooterBounds(summary)});
+    layouts.push_back({encodings[at], HasSafeFooterBounds(summary)});
   }
   const EncodedParquet encoded = EncodeParquet(arrow::schema(std::move(fields)), batches, layouts);
   for (size_t at = 0; at < columns.size(); ++at) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "base/batch.h"
 
@@ -18,6 +19,8 @@ enum class Encoding {
   kPlain,
 };
 
-Encoding ChooseEncoding(std::span<const Array> arrays, const Type& type);
+// One for each of the columns that the batches have.
+std::vector<Encoding> ChooseEncodings(std::span<const Column> columns,
+                                      std::span<const Batch> batches);
 
 }  // namespace varve::delta

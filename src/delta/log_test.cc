@@ -172,6 +172,18 @@ TEST(ReplayTest, AFileIsItsDecodedPathAndItsDeletionVector) {
   EXPECT_TRUE(snapshot.files[1].deletion_vector);
 }
 
+TEST_F(LogTest, LargeCheckpointsComeLessOften) {
+  EXPECT_FALSE(IsCheckpointDue(table, {9}));
+  EXPECT_TRUE(IsCheckpointDue(table, {10}));
+  WriteCheckpointHint(table, {10}, 20);
+  EXPECT_TRUE(IsCheckpointDue(table, {20}));
+  WriteCheckpointHint(table, {10}, 5'000);
+  EXPECT_FALSE(IsCheckpointDue(table, {50}));
+  EXPECT_TRUE(IsCheckpointDue(table, {60}));
+  WriteCheckpointHint(table, {10}, INT64_MAX);
+  EXPECT_TRUE(IsCheckpointDue(table, {1'010}));
+}
+
 TEST_F(LogTest, ALargeCheckpointKeepsItsOrder) {
   Land(Creation());
   Commit commit;

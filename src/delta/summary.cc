@@ -9,32 +9,38 @@
 namespace varve::delta {
 namespace {
 
-void ForEachValidRow(const arrow::Array& array, const auto& visit) {
-  const int64_t rows = array.length();
-  if (array.null_count() == 0) {
-    for (int64_t row = 0; row < rows; ++row) visit(row);
-    return;
+template <class Number>
+struct Extremes {
+  Number min = std::numeric_limits<Number>::max();
+  Number max = std::numeric_limits<Number>::lowest();
+  bool finite = true;
+
+  void Add(Number value) {
+    min = std::min(min, value);
+    max = std::max(max, value);
+    if constexpr (std::is_floating_point_v<Number>) finite &= std::isfinite(value);
   }
-  for (int64_t row = 0; row < rows; ++row) {
-    if (array.IsValid(row)) visit(row);
+};
+
+// By value, so that the compiler may keep it in registers.
+template <class Number>
+Extremes<Number> With(const arrow::Array& array, Extremes<Number> found) {
+  const auto* bytes = array.data()->GetValues<char>(1, array.offset() * sizeof(Number));
+  const bool has_nulls = array.null_count() > 0;
+  for (int64_t row = 0, rows = array.length(); row < rows; ++row) {
+    if (has_nulls && array.IsNull(row)) continue;
+    Number value;
+    std::memcpy(&value, bytes + row * sizeof(Number), sizeof(Number));
+    found.Add(value);
   }
+  return found;
 }
 
 template <class Number>
 std::optional<Bounds> NumberBounds(std::span<const Array> arrays) {
-  Number min = std::numeric_limits<Number>::max();
-  Number max = std::numeric_limits<Number>::lowest();
-  bool finite = true;
-  for (const Array& array : arrays) {
-    const auto* bytes = array->data()->GetValues<char>(1, array->offset() * sizeof(Number));
-    ForEachValidRow(*array, [&](int64_t row) {
-      Number value;
-      std::memcpy(&value, bytes + row * sizeof(Number), sizeof(Number));
-      min = std::min(min, value);
-      max = std::max(max, value);
-      if constexpr (std::is_floating_point_v<Number>) finite &= std::isfinite(value);
-    });
-  }
+  Extremes<Number> found;
+  for (const Array& array : arrays) found = With(*array, found);
+  const auto [min, max, finite] = found;
   if (!finite || min > max) return std::nullopt;
   if constexpr (std::is_floating_point_v<Number>) {
     // Some readers order -0.0 below 0.0, so a bound of zero takes in both.
@@ -47,9 +53,9 @@ std::optional<Bounds> NumberBounds(std::span<const Array> arrays) {
 int32_t LongestText(std::span<const Array> arrays) {
   int32_t longest = 0;
   for (const Array& array : arrays) {
-    const auto& texts = static_cast<const arrow::BinaryArray&>(*array);
-    for (int64_t row = 0; row < texts.length(); ++row) {
-      longest = std::max(longest, texts.value_length(row));
+    const int32_t* edges = static_cast<const arrow::BinaryArray&>(*array).raw_value_offsets();
+    for (int64_t row = 0, rows = array->length(); row < rows; ++row) {
+      longest = std::max(longest, edges[row + 1] - edges[row]);
     }
   }
   return longest;

@@ -58,6 +58,8 @@ class FaultsTest : public testing::TestWithParam<WriteCase> {
     run("load", R"({"name":"orders","files":["@/orders.csv"],"key":["id"]})");
     run("load", R"({"name":"orders","files":["@/extra.csv"]})");
     run("edit", R"({"sql":"UPDATE orders SET amount = 11 WHERE id = 1"})");
+    run("load", R"({"name":"thin","files":["@/orders.csv"],"key":["id"]})");
+    run("alter", R"({"name":"thin","deletion_vectors":true})");
     run("load", R"({"name":"shops","files":["@/shops.csv"],"key":["shop"]})");
     run("alter", R"({"name":"shops","add":["city=text"],"wait":true})");
     run("load", R"({"name":"old","files":["@/shops.csv"]})");
@@ -161,6 +163,7 @@ std::vector<WriteCase> WriteCases() {
   return {
       {"first_load", "load", R"({"name":"fresh","files":["@/orders.csv"],"key":["id"]})"},
       {"upsert", "load", R"({"name":"orders","files":["@/update.csv"],"mode":"upsert"})"},
+      {"upsert_by_vector", "load", R"({"name":"thin","files":["@/update.csv"],"mode":"upsert"})"},
       {"replace", "load", R"({"name":"orders","files":["@/update.csv"],"mode":"replace"})"},
       {"widening", "load", R"({"name":"orders","files":["@/wider.csv"],"add_columns":true})"},
       {"edit", "edit", R"({"sql":"DELETE FROM orders WHERE id = 2"})"},

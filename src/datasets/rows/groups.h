@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -84,8 +85,20 @@ class Groups {
       file_->ReadAt(extent.offset, {reinterpret_cast<char*>(entries.data() + start),
                                     extent.entries * sizeof(Entry)});
     }
+    DropLoners(entries);
     std::sort(entries.begin(), entries.end());
     return entries;
+  }
+
+  // Most keys come once, and counting hashes shows that of nearly all far sooner than sorting
+  // would.
+  static void DropLoners(std::vector<Entry>& entries) {
+    std::vector<uint8_t> counts(std::bit_ceil(16 * entries.size()));
+    const auto count_of = [&](const Entry& entry) -> uint8_t& {
+      return counts[entry.Hash() / kBuckets & (counts.size() - 1)];
+    };
+    for (const Entry& entry : entries) count_of(entry) = count_of(entry) == 0 ? 1 : 2;
+    std::erase_if(entries, [&](const Entry& entry) { return count_of(entry) == 1; });
   }
 
   size_t budget_;

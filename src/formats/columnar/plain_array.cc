@@ -1,5 +1,6 @@
 #include "formats/columnar/plain_array.h"
 
+#include <arrow/array/array_binary.h>
 #include <arrow/array/array_nested.h>
 #include <arrow/array/builder_binary.h>
 #include <arrow/array/builder_decimal.h>
@@ -163,6 +164,47 @@ bool IsLaidOutAlike(const arrow::DataType& from, const arrow::DataType& to) {
          TicksPerSecond(from) == kMicrosPerSecond;
 }
 
+// Text of any layout as ours, checked in one piece. Null if any value may be lost.
+template <class Texts>
+Array SoundText(const Texts& texts) {
+  const int64_t rows = texts.length();
+  int64_t total = 0;
+  for (int64_t row = 0; row < rows; ++row) {
+    const std::string_view text = texts.IsNull(row) ? std::string_view() : texts.GetView(row);
+    // Only the middle of a character could be valid in the whole and not by itself.
+    if (text.size() > limits::kCellBytes || (!text.empty() && (text.front() & 0xC0) == 0x80))
+      return nullptr;
+    total += std::ssize(text);
+  }
+  if (total >= INT32_MAX) return nullptr;
+  arrow::StringBuilder builder;
+  Check(builder.Reserve(rows));
+  Check(builder.ReserveData(total));
+  for (int64_t row = 0; row < rows; ++row) {
+    if (texts.IsNull(row)) {
+      builder.UnsafeAppendNull();
+    } else {
+      builder.UnsafeAppend(texts.GetView(row));
+    }
+  }
+  const bool is_sound =
+      IsUtf8({reinterpret_cast<const char*>(builder.value_data()), static_cast<size_t>(total)});
+  return is_sound ? Check(builder.Finish()) : nullptr;
+}
+
+Array SoundText(const Array& values) {
+  switch (values->type_id()) {
+    case Id::STRING:
+      return SoundText(static_cast<const arrow::StringArray&>(*values));
+    case Id::LARGE_STRING:
+      return SoundText(static_cast<const arrow::LargeStringArray&>(*values));
+    case Id::STRING_VIEW:
+      return SoundText(static_cast<const arrow::StringViewArray&>(*values));
+    default:
+      return nullptr;
+  }
+}
+
 bool CanLose(const arrow::DataType& type) {
   if (type.id() == Id::TIMESTAMP) return TicksPerSecond(type) != kMicrosPerSecond;
   return !arrow::is_numeric(type.id()) && type.id() != Id::BOOL && type.id() != Id::DATE32;
@@ -228,7 +270,8 @@ Converted ToPlain(const Array& values, std::span<const Array> parents) {
   const auto has_no_parent = [&](int64_t row) {
     return std::ranges::any_of(parents, [&](const Array& parent) { return parent->IsNull(row); });
   };
-  Converted plain;
+  Converted plain{.values = parents.empty() ? SoundText(values) : nullptr};
+  if (plain.values) return plain;
   const int64_t rows_to_check = CanLose(*values->type()) ? values->length() : 0;
   for (int64_t row = 0; row < rows_to_check; ++row) {
     if (has_no_parent(row)) continue;

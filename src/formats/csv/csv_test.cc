@@ -6,8 +6,8 @@
 #include <random>
 
 #include "base/limits.h"
+#include "formats/bytes/scan.h"
 #include "formats/csv/records.h"
-#include "formats/csv/scan.h"
 #include "formats/reading/trial.h"
 
 namespace varve::formats {

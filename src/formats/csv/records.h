@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/csv/scan.h"
+#include "formats/bytes/scan.h"
 #include "formats/source.h"
 
 namespace varve::formats {

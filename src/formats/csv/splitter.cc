@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "formats/csv/scan.h"
+#include "formats/bytes/scan.h"
 
 namespace varve::formats {
 namespace {

@@ -31,6 +31,7 @@ struct Node {
   std::string path;
   bool is_json = false;
   bool stays_whole = false;
+  bool needs_escapes = false;
   std::optional<size_t> field;
   std::unordered_map<std::string_view, Node*> children;
 
@@ -96,13 +97,19 @@ class RecordParser {
   bool ReadObject(ondemand::object object, Node& parent, size_t depth) {
     Node** expected = &parent.first_child;
     for (ondemand::field field : object) {
-      const std::string_view key = ReadKey(field);
-      if (*expected == nullptr || (*expected)->key != key) *expected = &Child(parent, key);
+      if (*expected == nullptr || !Spells(field, **expected))
+        *expected = &Child(parent, ReadKey(field));
       Node& node = **expected;
       expected = &node.next_sibling;
       ReadValue(field.value(), node, depth);
     }
     return expected != &parent.first_child;
+  }
+
+  bool Spells(ondemand::field& field, const Node& node) const {
+    const std::string_view rest(field.key().raw(), std::to_address(record_.end()));
+    return !node.needs_escapes && rest.size() > node.key.size() && rest[node.key.size()] == '"' &&
+           rest.starts_with(node.key);
   }
 
   void ReadValue(JsonValue value, Node& node, size_t depth) {
@@ -137,6 +144,7 @@ class RecordParser {
     node.path = &parent == &root_ ? node.key : parent.path + "." + node.key;
     node.is_json = known_.KindAt(node.path) == Type::kJson;
     node.stays_whole = known_.StaysWhole(node.path);
+    node.needs_escapes = key.find_first_of("\"\\") != std::string_view::npos;
     parent.children.emplace(node.key, &node);
     if (&parent != &root_) parents_.insert(parent.path);
     return node;

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/limits.h"
+#include "formats/bytes/scan.h"
 #include "formats/json_text.h"
 
 namespace varve::formats {
@@ -25,6 +26,26 @@ constexpr auto kEndsWord = SetOf("\"{}[],: \t\r\n");
 
 size_t FindFirst(std::string_view text, size_t from, const std::array<bool, 256>& set) {
   while (from < text.size() && !set[static_cast<unsigned char>(text[from])]) ++from;
+  return from;
+}
+
+// Moves towards the next backslash, line end or bracket outside a string, sixteen bytes at a time.
+// It may stop short of that.
+size_t PassPlainText(std::string_view text, size_t from, [[maybe_unused]] bool& in_string) {
+#ifdef __SSE2__
+  for (; from + 16 <= text.size(); from += 16) {
+    const auto among = [at = &text[from]](auto... wanted) -> unsigned {
+      return _mm_movemask_epi8((BytesEqual(at, wanted) | ...));
+    };
+    unsigned inside = among('"');  // Each bit becomes the parity of the quotes up to it.
+    for (const unsigned step : {1U, 2U, 4U, 8U}) inside ^= inside << step;
+    if (in_string) inside = ~inside;
+    const unsigned stops = (among('{', '}', '[', ']') & ~inside) | among('\\', '\r', '\n');
+    const int last = stops == 0 ? 15 : std::countr_zero(stops);
+    in_string = (inside >> last & 1U) != 0;
+    if (stops != 0) return from + last;
+  }
+#endif
   return from;
 }
 
@@ -143,6 +164,7 @@ size_t JsonScanner::PassNested(Progress& progress) {
   const std::string_view text = rest_;
   size_t at = std::exchange(progress.escaped, false) ? 1 : 0;
   for (;; ++at) {
+    if (progress.depth > 0) at = PassPlainText(text, at, progress.in_string);
     at = FindFirst(text, at, progress.in_string ? kMattersInString : kMattersOutside);
     if (at == text.size()) return at;
     const char c = text[at];

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "formats/bytes/scan.h"
 #include "formats/json_text.h"
 
 namespace varve::formats {
@@ -37,10 +38,7 @@ bool IsSpace(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
 
 // Most texts are so short that a call to memchr costs more than looking.
 bool HasEscape(std::string_view text) {
-  if (text.size() > 32) return text.contains('\\');
-  bool found = false;
-  for (const char c : text) found |= c == '\\';
-  return found;
+  return FindAny(text.data(), std::to_address(text.end()), '\\') != std::to_address(text.end());
 }
 
 bool IsNonFinite(std::string_view token) {
