@@ -37,6 +37,8 @@ JobReport Queue(const Operation& operation, const Context& context, const Json& 
                       .author = asker.name,
                       .dataset = request["name"].text(),
                       .created_at = context.Now()};
+  // Nothing may fail once it is stored, or its sender would think that it was not.
+  JobReport report = ReportOn(context, job);
   context.catalog().Transact([&] {
     for (const Json& upload : request["files"].items()) {
       if (request["dry_run"] != Json(true))
@@ -45,7 +47,7 @@ JobReport Queue(const Operation& operation, const Context& context, const Json& 
     jobs::Enqueue(context.catalog(), job);
   });
   context.shared.board.Announce();
-  return ReportOn(context, job);
+  return report;
 }
 
 bool IsAuthor(const access::Principal& asker, const jobs::Job& job) {

@@ -104,7 +104,7 @@ def check_table(owner: Caller, table: Table, chance: Random) -> None:
         del told[2], modelled[2]  # An edit counts its unchanged rows in its own way.
         assert told == modelled, f"{table.name}: {entry}"
     sample = chance.sample(history, min(len(history), VERSIONS_FOR_DELTA_RS))
-    for entry in [*sample, history[-1]]:
+    for entry in [*sample, *history[-1:]]:
         expected_rows = model.versions[entry["version"] - 1].rows
         theirs = by_delta_rs(owner, table.name, entry["log_version"])
         assert Counter(theirs) == Counter(expected_rows), f"delta-rs, on {table.name}: {entry}"

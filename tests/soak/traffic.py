@@ -29,12 +29,16 @@ UNKNOWN = {"no_answer", "outcome_unknown", "interrupted"}
 class Traffic:
     def __init__(self, servers: list[Server], kafka: Kafka, seed: int) -> None:
         self.servers, self.kafka, self.seed = servers, kafka, seed
-        self.tables = [Table("accounts", key=["id"]), Table("ledger", key=[])]
+        self.tables = [
+            Table("accounts", key=["id"]),
+            Table("ledger", key=[]),
+            Table("stock", key=["id"]),
+        ]
         self.topic = kafka.new_topic(PARTITIONS)
         self.sent = 0  # To each partition.
         self.refusals: Counter[str] = Counter()
         self.disk_refusals: Counter[Server] = Counter()
-        self._stream_reads = 0
+        self._stream_sights: list[int] = []  # Its versions, as the reader saw them.
         self._ending = threading.Event()
         self._threads: list[Future[None]] = []
 
@@ -49,10 +53,14 @@ class Traffic:
 
     @contextmanager
     def flowing(self) -> Iterator[None]:
-        accounts, ledger = self.tables
+        accounts, ledger, stock = self.tables
         writers = [
-            *(partial(way, table) for way in (self.push, self.load) for table in self.tables),
-            partial(self.push, ledger),
+            *(
+                partial(way, table)
+                for way in (self.push, self.load)
+                for table in (accounts, ledger)
+            ),
+            partial(self.push_or_edit, stock),
             partial(self.edit, accounts),
         ]
         with ThreadPoolExecutor(len(writers) + 2) as pool:
@@ -83,10 +91,11 @@ class Traffic:
 
     def counts(self) -> dict[str, Counter[str]]:
         reads = Counter({table.name: len(table.sights) for table in self.tables})
+        batches = max(self._stream_sights, default=0)
         return {
             "Writes": Counter(f"{w.way}: {w.fate}" for t in self.tables for w in t.writes),
-            "Reads": reads + Counter(events=self._stream_reads),
-            "Stream": Counter(messages=self.sent * PARTITIONS),
+            "Reads": reads + Counter(events=len(self._stream_sights)),
+            f"Messages, in at least {batches} batches": Counter(sent=self.sent * PARTITIONS),
             "Failures that callers met": self.refusals,
         }
 
@@ -109,7 +118,11 @@ class Traffic:
         if code := code_of(answer):
             assert code != "internal", f"{operation}: {answer}"
             self.refusals[code] += 1
-            self.disk_refusals[server] += code in ("io_failed", "disk_full")
+            is_reading = operation in (
+                "query.run",
+                "datasets.edit",
+            )  # These may blame the store so.
+            self.disk_refusals[server] += code in ("io_failed", "disk_full") and not is_reading
         return answer
 
     def insist(self, operation: str, /, **fields: Any) -> Answer:
@@ -143,6 +156,10 @@ class Traffic:
         table.writes.append(write)
         note(table, write, self.ask("datasets.edit", sql=write.sql(table)))
 
+    def push_or_edit(self, table: Table, stamps: Iterator[int], chance: Random) -> None:
+        """For a table of its own. Among other writers an edit loses most races."""
+        (self.push if chance.random() < 0.3 else self.edit)(table, stamps, chance)
+
     def read(self, chance: Random) -> None:
         for table in self.tables:
             acknowledged = table.newest_acknowledged
@@ -154,7 +171,7 @@ class Traffic:
         sql = "SELECT count(*), count(DISTINCT n), max(n) FROM events GROUP BY part"
         if not code_of(answer := self.ask("query.run", sql=sql)):
             check_prefixes(answer["rows"])
-            self._stream_reads += 1
+            self._stream_sights.append(answer["datasets"]["events"]["version"])
         time.sleep(0.1)
 
     def produce(self) -> None:
