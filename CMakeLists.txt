@@ -94,7 +94,8 @@ varve_layer(models varve_datasets)
 varve_layer(assist varve_datasets varve_net)
 varve_layer(sync varve_datasets)
 varve_layer(lake varve_datasets)
-varve_layer(operations varve_assist varve_lake varve_models varve_sync)
+varve_layer(custody varve_datasets)
+varve_layer(operations varve_assist varve_custody varve_lake varve_models varve_sync)
 varve_layer(mcp varve_operations)
 varve_layer(http varve_mcp varve_net crypto prometheus-cpp-core sodium ssl z)
 varve_layer(cli varve_http)
@@ -107,7 +108,7 @@ set_source_files_properties(src/http/web_bundle.cc PROPERTIES SKIP_PRECOMPILE_HE
                             OBJECT_DEPENDS "${CMAKE_BINARY_DIR}/../web/app.bundle")
 
 # No row passes through these, so their time to compile matters more than their speed.
-foreach(layer access assist catalog cli http jobs lake mcp models net operations sync)
+foreach(layer access assist catalog cli custody http jobs lake mcp models net operations sync)
   target_compile_options(varve_${layer} PRIVATE ${glue_level})
   set_property(TARGET varve_${layer} PROPERTY PRECOMPILE_HEADERS_REUSE_FROM precompiled_for_glue)
 endforeach()

@@ -1,12 +1,17 @@
 """`verify` finds damage, and a workspace that cannot be trusted is refused."""
 
 import contextlib
+import hashlib
+import random
+import re
 import sqlite3
 from pathlib import Path
 
 import pytest
 
 from harness import delta_rs
+from harness.clustered import Clustered
+from harness.custody import files_in, flip, flip_stored, stock
 from harness.program import Varve
 
 
@@ -101,3 +106,65 @@ def test_a_commit_from_a_newer_release_is_refused(varve: Varve, table: Path) -> 
 
     assert varve.refused("load", "t", "rows.csv")["code"] == "newer_workspace"
     assert varve.refused("verify")["code"] == "newer_workspace"
+
+
+def test_a_flipped_bit_or_a_missing_file_is_found_wherever_it_is(varve: Varve) -> None:
+    stock(varve)
+    files = files_in(varve.workspace, "tables/t-*/**/*") | files_in(varve.workspace, "blobs/*/*")
+    chance = random.Random(1)
+    for file, content in files.items():
+        # The hint's one number that matters is its version.
+        at = content.index(b"10") if file.name[0] == "_" else chance.randrange(len(content))
+        flip(file, at)
+        assert str(file.relative_to(varve.workspace)) in files_named(varve), at
+        file.unlink()
+        if file.name != "_last_checkpoint":
+            assert files_named(varve), file
+        file.write_bytes(content)
+    varve("verify")
+
+
+def files_named(varve: Varve) -> dict[str, str]:
+    """The versions that each damaged file affects."""
+    return {
+        problem["file"]: re.findall(r"Versions? (.*) needs? it", problem["detail"])[0]
+        for problem in varve.refused("verify")["problems"]
+    }
+
+
+def test_exactly_the_versions_that_are_affected_are_named(varve: Varve, table: Path) -> None:
+    varve("restore", "t", 1)
+    for id in range(100, 108):
+        varve("load", "t", varve.write("more.csv", f"id,word\n{id},a\n"), "--mode", "append")
+    for file, versions in [
+        (data_file(varve, 0), "1, 4 to 12"),
+        (commit(table, 2), "3 to 10"),
+        (table / f"_delta_log/{10:020}.checkpoint.parquet", "11 to 12"),
+    ]:
+        flip(file)
+        assert list(files_named(varve).values()) == [versions]
+        assert varve.refused("verify")["hint"].startswith(f"Versions {versions} of t are affected.")
+        flip(file)
+
+
+def test_damage_in_a_bucket_is_found(clustered: Clustered) -> None:
+    stock(clustered)
+    clustered("verify")
+    old_blob = hashlib.sha256(b"old").hexdigest()
+    keys = clustered.stored()
+    damaged = [
+        next(key for key in keys if re.search(pattern, key))
+        for pattern in (
+            old_blob,
+            "/owners-.*parquet",
+            "/total-.*json",
+            r"/t-.*\.bin",
+            "checkpoint.p",
+        )
+    ]
+    for key in damaged[:-2] + damaged[-1:]:
+        flip_stored(clustered, key)
+    clustered.minio.client.delete_object(**clustered.place_of(damaged[-2]))
+
+    named = files_named(clustered)
+    assert (set(named), named[damaged[0]]) == (set(damaged), "1")

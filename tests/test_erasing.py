@@ -15,10 +15,10 @@ from deltalake import DeltaTable, write_deltalake
 
 from harness import delta_rs
 from harness.clustered import Clustered
+from harness.kills import killed_at, run_until
 from harness.program import Answer, Varve, counts
 from harness.remains import everything_in, holders
 from harness.server import Caller, Server
-from test_crashes import killed_at, run_until
 
 # Each of her values has it, and sorts last, so that statistics would hold it too.
 MARK = "zq9x"

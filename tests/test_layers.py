@@ -16,7 +16,7 @@ LAYERS = [
     {"http"},
     {"mcp"},
     {"operations"},
-    {"sync", "lake", "models", "assist"},
+    {"sync", "lake", "models", "assist", "custody"},
     {"datasets"},
     {"trino"},
     {"query", "jobs", "connectors"},

@@ -13,7 +13,8 @@ std::vector<Command> AllCommands(std::span<const operations::Operation> table) {
     if (description.command.empty()) continue;
     commands.push_back({description.command, description.help, operation.request, &operation});
   }
-  for (const auto own : {ServeCommand, McpCommand, LoginCommand, LogoutCommand, CompletionsCommand})
+  for (const auto own : {BackupCommand, MigrateCommand, RecoverCommand, ServeCommand, McpCommand,
+                         LoginCommand, LogoutCommand, CompletionsCommand})
     commands.push_back(own());
   return commands;
 }

@@ -49,4 +49,9 @@ Command LoginCommand();
 Command LogoutCommand();
 Command CompletionsCommand();
 
+// These are in custody.cc.
+Command BackupCommand();
+Command MigrateCommand();
+Command RecoverCommand();
+
 }  // namespace varve::cli

@@ -8,7 +8,7 @@
 #include "access/grants.h"
 #include "base/file.h"
 #include "catalog/facts.h"
-#include "catalog/postgres.h"
+
 #include "jobs/nodes.h"
 #include "operations/accounts.h"
 #include "operations/housekeeping.h"
@@ -16,7 +16,8 @@
 #include "operations/perform.h"
 #include "operations/run_job.h"
 #include "operations/streams.h"
-#include "storage/open_storage.h"
+
+#include "custody/hold.h"
 #include "sync/capture/slots.h"
 #include "sync/webhooks.h"
 
@@ -32,17 +33,17 @@ std::filesystem::path RequireFolder(std::filesystem::path folder) {
                 "Give -w a folder. It is made if it does not exist.");
 }
 
+// Nothing is read or written before the catalog is opened, so that is where the folder is held.
 catalog::Catalog::Connect CatalogOf(const Shared& shared) {
   const Settings& settings = shared.settings;
-  if (settings.catalog.empty()) return catalog::SqliteFile(shared.folder / "catalog.db");
-  return catalog::PostgresAt(settings.catalog, std::chrono::seconds(settings.lease_seconds));
-}
-
-std::unique_ptr<storage::Storage> StorageOf(const std::filesystem::path& folder,
-                                            const Settings& settings) {
-  return storage::OpenStorage(settings.storage.empty()
-                                  ? std::filesystem::weakly_canonical(folder).string()
-                                  : settings.storage);
+  const custody::Places places{shared.folder, settings.storage, settings.catalog};
+  return [places, hold = std::make_shared<custody::Hold>(places),
+          connect = custody::CatalogAt(places, std::chrono::seconds(settings.lease_seconds))](
+             bool create) {
+    if (create && places.catalog.empty()) MakeFolders(places.folder);
+    hold->Share();
+    return connect(create);
+  };
 }
 
 Call ServersOwnCall() {
@@ -55,7 +56,7 @@ class Service::Parts {
  public:
   Parts(const std::filesystem::path& folder, Settings settings, engine::Runner& runner)
       : shared(folder, std::move(settings)),
-        storage_(StorageOf(RequireFolder(folder), shared.settings)),
+        storage_(custody::StorageAt({RequireFolder(folder), shared.settings.storage})),
         connect_(CatalogOf(shared)),
         runner_(runner) {}
 

@@ -7,6 +7,7 @@
 #include "base/cells.h"
 #include "base/limits.h"
 #include "delta/data_file.h"
+#include "delta/refusals.h"
 #include "storage/transfer.h"
 
 namespace varve::datasets {
@@ -70,6 +71,23 @@ void StoreBlob(storage::Storage& storage, const catalog::Entry& entry, const for
     throw Refusal("file_changed", fmt::format("{} changed while it was being stored.", input.name),
                   "Load it again when it is complete.");
   });
+}
+
+uint64_t CopyBlob(storage::Storage& from, storage::Storage& to, const catalog::Entry& entry,
+                  const std::string& sha256) {
+  const std::string key = BlobKey(entry, sha256);
+  const auto blob = from.Open(key);
+  if (!blob) throw delta::Damaged(from.Locate(key), "is missing");
+  storage::PutStream(to, key, [&](const storage::Sink& store) {
+    const std::string found = HashOf([&](const storage::Sink& hash) {
+      storage::ReadThrough(*blob, [&](std::string_view bytes) {
+        hash(bytes);
+        store(bytes);
+      });
+    });
+    if (found != sha256) throw delta::Damaged(from.Locate(key), "is not what was stored");
+  });
+  return storage::SizeOf(*blob);
 }
 
 void CollectHashes(const delta::Table& table, const delta::DataFile& file,

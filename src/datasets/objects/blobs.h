@@ -21,6 +21,11 @@ std::string Sha256Of(storage::Storage& storage, std::string_view key);
 void StoreBlob(storage::Storage& storage, const catalog::Entry& entry, const formats::Input& input,
                const std::string& sha256);
 
+// Gives its size. Refuses with `damaged_table`, and stores nothing, if it is not what its name
+// says.
+uint64_t CopyBlob(storage::Storage& from, storage::Storage& to, const catalog::Entry& entry,
+                  const std::string& sha256);
+
 // Adds the hashes that one of the table's data files names.
 void CollectHashes(const delta::Table& table, const delta::DataFile& file,
                    std::set<std::string>& hashes);
