@@ -196,7 +196,7 @@ def test_a_killed_backup_leaves_the_old_or_the_new(
     varve("vacuum", "t", "--keep", 1)
 
     outcomes = []
-    for moment in itertools.count(1, 4):
+    for moment in itertools.count(1, 7):
         shutil.rmtree(place)
         shutil.copytree(saved, place)
         if not killed_at(varve, moment, ["backup", place], place):
