@@ -377,6 +377,33 @@ def test_uploads_exports_and_objects_are_kept_in_the_bucket(clustered: Clustered
     assert clustered.stored("exports") == clustered.stored("tables/t-") == []
 
 
+def test_the_quota_counts_what_is_on_its_way_to_the_bucket(clustered: Clustered) -> None:
+    with Server(clustered, "--quota-mb", 3) as server:
+        owner = server.owner
+        owner.refused("uploads.create", content=iter([b"x" * MIB] * 4), status=413)
+        assert owner("quota.show")["used_bytes"] == 0
+        owner.load("t", "text\n" + "some words\n" * 170_000)
+        owner("datasets.export", name="t", file="a.csv")
+        for error in (
+            owner.refused("datasets.export", name="t", file="b.csv"),
+            owner.refused("exports.create", sql="FROM t", file="c.csv"),
+        ):
+            assert error["code"] == "quota_exceeded"
+    assert [key.rpartition("/")[2] for key in clustered.stored("exports")] == ["a.csv"]
+
+
+def test_vacuum_frees_old_versions_and_spares_young_strays(clustered: Clustered) -> None:
+    clustered("load", "t", ids(clustered, 1))
+    first = next(key for key in clustered.stored("tables") if key.endswith(".parquet"))
+    clustered("load", "t", ids(clustered, 2), "--mode", "replace")
+    stray = f"{first.rpartition('/')[0]}/running.parquet"
+    clustered.minio.client.put_object(**clustered.place_of(stray), Body=b"PAR1")
+    answer = clustered("vacuum", "t", "--keep", 1)
+    assert (answer["files"], answer["too_young"]) == (1, 1)
+    assert {first, stray}.intersection(clustered.stored()) == {stray}
+    delta_rs.check_workspace(clustered)
+
+
 def test_a_source_never_reads_the_workspace(clustered: Clustered) -> None:
     minio = clustered.minio
     clustered("load", "t", ids(clustered, 1))

@@ -37,6 +37,13 @@ void Erase(std::string& text, const std::string& part) {
     text.erase(at, part.size());
 }
 
+void CheckExportFits(const Context& context, const std::string& path) {
+  context.shared.quota.CheckWritten();
+  // One that is on its way to a bucket lies where the quota does not look.
+  if (!context.workspace().storage.IsFolder() && std::filesystem::exists(path))
+    context.shared.quota.Spend(std::filesystem::file_size(path));
+}
+
 // Runs an operation whose file is to become an export, and keeps the export's path to itself.
 Json RunIntoExport(const Operation& operation, const Context& context, Json request,
                    std::string_view field) {
@@ -53,7 +60,7 @@ Json RunIntoExport(const Operation& operation, const Context& context, Json requ
   Json answer;
   try {
     answer = operation.run(context, request);
-    if (!operation.description.Writes()) context.shared.quota.CheckWritten();
+    if (!operation.description.Writes()) CheckExportFits(context, path);
   } catch (const std::exception&) {
     Error error = CurrentError();
     if (error.code == "quota_exceeded") {

@@ -1,5 +1,7 @@
 #include "operations/receiving.h"
 
+#include "storage/transfer.h"
+
 namespace varve::operations {
 
 void Receive(const Context& context, const ByteSink& sink, const BodyBound& bound) {
@@ -19,8 +21,16 @@ void Receive(const Context& context, const ByteSink& sink, const BodyBound& boun
 jobs::Upload StoreUpload(const Context& context, const std::string& name, const BodyBound& bound) {
   jobs::CheckUploadName(name);
   jobs::Upload upload{.id = context.NewId(), .name = name, .created_at = context.Now()};
-  context.uploads().Add(context.asker(), upload,
-                        [&](const ByteSink& sink) { Receive(context, sink, bound); });
+  const auto receive = [&](const ByteSink& sink) { Receive(context, sink, bound); };
+  if (context.workspace().storage.IsFolder()) {
+    context.uploads().Add(context.asker(), upload, receive);
+    return upload;
+  }
+  // A bucket shows nothing of an object before it is whole, so the quota would not see it grow.
+  const jobs::PassingFile file(context.workspace().folder, upload.id, name, receive);
+  context.uploads().Add(context.asker(), upload, [&](const ByteSink& sink) {
+    storage::ReadThrough(file.input().path, sink);
+  });
   return upload;
 }
 

@@ -53,6 +53,12 @@ void ReadThrough(arrow::io::RandomAccessFile& file, const Sink& sink) {
   }
 }
 
+void ReadThrough(const std::filesystem::path& path, const Sink& sink) {
+  File file = File::Open(path);
+  std::string buffer(limits::kMiB, '\0');
+  while (const size_t size = file.Read(buffer)) sink({buffer.data(), size});
+}
+
 bool AnyExists(Storage& storage, std::span<const std::string> keys) {
   if (auto* const bucket = dynamic_cast<S3Storage*>(&storage)) return bucket->AnyExists(keys);
   return std::ranges::any_of(keys, [&](const std::string& key) { return storage.Exists(key); });

@@ -25,6 +25,7 @@ uint64_t SizeOf(arrow::io::RandomAccessFile& file);
 
 // Gives `sink` all of it, piece by piece.
 void ReadThrough(arrow::io::RandomAccessFile& file, const Sink& sink);
+void ReadThrough(const std::filesystem::path& path, const Sink& sink);
 
 // The keys ascend. A bucket is asked once, and lists what lies between them.
 bool AnyExists(Storage& storage, std::span<const std::string> keys);

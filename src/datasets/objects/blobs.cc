@@ -5,7 +5,6 @@
 #include <sodium.h>
 
 #include "base/cells.h"
-#include "base/limits.h"
 #include "delta/data_file.h"
 #include "delta/refusals.h"
 #include "storage/transfer.h"
@@ -14,12 +13,6 @@ namespace varve::datasets {
 namespace {
 
 namespace fs = std::filesystem;
-
-void ReadThrough(const fs::path& path, const storage::Sink& sink) {
-  File file = File::Open(path);
-  std::string buffer(limits::kMiB, '\0');
-  while (const size_t size = file.Read(buffer)) sink({buffer.data(), size});
-}
 
 // Of what `fill` gives its sink.
 std::string HashOf(const std::function<void(const storage::Sink&)>& fill) {
@@ -47,7 +40,7 @@ std::string BlobKey(const catalog::Entry& entry, std::string_view sha256) {
 }
 
 std::string Sha256Of(const fs::path& file) {
-  return HashOf([&](const storage::Sink& hash) { ReadThrough(file, hash); });
+  return HashOf([&](const storage::Sink& hash) { storage::ReadThrough(file, hash); });
 }
 
 std::string Sha256Of(storage::Storage& storage, std::string_view key) {
@@ -62,7 +55,7 @@ void StoreBlob(storage::Storage& storage, const catalog::Entry& entry, const for
   if (storage.Touch(key)) return;
   storage::PutStream(storage, key, [&](const storage::Sink& store) {
     const std::string stored = HashOf([&](const storage::Sink& hash) {
-      ReadThrough(input.path, [&](std::string_view bytes) {
+      storage::ReadThrough(input.path, [&](std::string_view bytes) {
         hash(bytes);
         store(bytes);
       });

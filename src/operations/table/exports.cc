@@ -62,7 +62,11 @@ QueryExported ExportQuery(const Context& context, const QueryExportRequest& requ
   while (const Batch batch = rows->Next()) {
     const int64_t before = output.bytes();
     output.Write(batch);
-    if (context.IsRemote()) context.shared.quota.Spend(output.bytes() - before);
+    if (context.IsRemote() && context.workspace().storage.IsFolder()) {
+      context.shared.quota.Spend(output.bytes() - before);
+    } else if (context.IsRemote()) {
+      context.shared.quota.CheckRoom(output.bytes());  // None of it is in the bucket yet.
+    }
     exported.rows += batch->num_rows();
   }
   exported.bytes = output.Publish();

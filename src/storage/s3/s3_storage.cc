@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 
-#include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "storage/s3/objects.h"
@@ -113,11 +112,7 @@ PutOutcome S3Storage::PutIfAbsent(std::string_view key, std::string_view bytes) 
 }
 
 void S3Storage::PutFile(std::string_view key, const std::filesystem::path& file) {
-  File source = File::Open(file);
-  PutStream(key, [&](const Sink& sink) {
-    std::string buffer(limits::kMiB, '\0');
-    while (const size_t size = source.Read(buffer)) sink({buffer.data(), size});
-  });
+  PutStream(key, [&](const Sink& sink) { ReadThrough(file, sink); });
 }
 
 void S3Storage::PutStream(std::string_view key, const std::function<void(const Sink&)>& fill) {
