@@ -190,6 +190,37 @@ def test_a_catalog_copied_during_a_creation_does_not_doom_the_dataset(varve: Var
     assert len(varve.rows("FROM t")) == 2
 
 
+def test_nor_one_that_was_loaded_only_once(varve: Varve) -> None:
+    table = load(varve, "t", 1)
+    in_catalog(varve, "UPDATE names SET state = 'creating', created_at = 0")
+    assert names(varve("recover"), "left") == ["t"]
+    os.utime(next(table.glob("_delta_log/*.json")), (0, 0))
+    assert names(varve("recover")) == ["t"]
+    varve("vacuum")
+    assert varve.rows("FROM t") == [[1]]
+
+
+def test_an_older_catalog_purges_nothing_that_was_brought_back(
+    varve: Varve, tmp_path: Path
+) -> None:
+    for name in ("idle", "written"):
+        load(varve, name, 1)
+        varve("trash", name)
+    shutil.copy(varve.workspace / "catalog.db", tmp_path)
+    for name in ("idle", "written"):
+        varve("untrash", name)
+    load(varve, "written", 2)
+    shutil.copy(tmp_path / "catalog.db", varve.workspace)
+    in_catalog(varve, "UPDATE names SET purge_at = 0")
+
+    answer = varve("recover")
+    assert names(answer) == ["written"]
+    assert "idle was due to be purged" in answer["notes"][0]
+    varve("vacuum")
+    varve("untrash", "idle")
+    assert (len(varve.rows("FROM idle")), len(varve.rows("FROM written"))) == (1, 2)
+
+
 def test_an_erased_dataset_comes_back_as_its_last_whole_table(varve: Varve, tmp_path: Path) -> None:
     load(varve, "t", 1)
     first = load(varve, "t", 2)

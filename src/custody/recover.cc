@@ -12,6 +12,7 @@
 #include "custody/stored_tables.h"
 #include "datasets/history/catch_up.h"
 #include "datasets/structure/relationships.h"
+#include "datasets/upkeep/trash.h"
 #include "delta/log_files.h"
 
 namespace varve::custody {
@@ -48,9 +49,14 @@ void CheckNotAnothers(Opened& opened) {
                 "Set `catalog` to that workspace's own, or to an empty database.");
 }
 
-// Only a dataset that has its name is written to a second time, unless it is being adopted.
-bool HasBeenLive(const StoredTable& table) {
-  return table.records.size() > 1 && table.newest.action != Action::kAdopt;
+// Only a dataset that has its name is written to a second time, unless it is being adopted. An
+// adoption dates its commits as the original does, so it is the log's files that tell its age.
+bool MayBeUnderWay(datasets::Workspace& workspace, const StoredTable& table) {
+  constexpr int64_t kQuietMicros = 600 * kMicrosPerSecond;
+  if (table.records.size() > 1 && table.newest.action != Action::kAdopt) return false;
+  const auto commits = delta::ListLog({&workspace.storage, table.folder}).commits;
+  return commits.empty() ||
+         workspace.clock().micros - commits.rbegin()->second.micros < kQuietMicros;
 }
 
 class Recovery {
@@ -94,12 +100,39 @@ class Recovery {
   void Review(StoredTable table) {
     const std::optional<Entry> known = FindById(catalog_, table.entry.id);
     if (known && (known->state == State::kLive || known->state == State::kTrashed)) {
-      return Guarded(table, [&] { Mend(*known, table); });
+      return Guarded(table, [&] {
+        Mend(known->state == State::kTrashed ? Reprieve(*known, table) : *known, table);
+      });
     }
     // A catalog that was copied during a creation would have `vacuum` remove the dataset.
-    if (known && (known->state == State::kPurging || !HasBeenLive(table))) return;
+    if (known && known->state == State::kPurging) return;
+    if (known && MayBeUnderWay(workspace_, table)) {
+      return Leave(table,
+                   "It may still be being created. If it is not, recover again in ten minutes.");
+    }
     table.records = {};
     unknown_[table.entry.name].push_back(std::move(table));
+  }
+
+  // A catalog from a backup may have in its trash what was brought back since, and would purge it.
+  Entry Reprieve(Entry entry, const StoredTable& table) {
+    const auto cached = NewestCommit(catalog_, entry.id);
+    const bool has_moved_on = cached && cached->log_version.value + 1 < std::ssize(table.records);
+    if (has_moved_on && table.newest.action != Action::kTrash) {
+      if (!MoveEntry(catalog_, entry, State::kLive)) return entry;
+      entry.state = State::kLive;
+      Report(Open(workspace_, entry));
+      return entry;
+    }
+    const Instant later{workspace_.clock().micros + datasets::kDefaultTrashDays * kMicrosPerDay};
+    if (entry.purge_at <= workspace_.clock() &&
+        MoveEntry(catalog_, entry, State::kTrashed, later)) {
+      result_.notes.push_back(fmt::format(
+          "{0} was due to be purged, and may have been brought back. It stays in the trash for "
+          "another {1} days.",
+          entry.name, datasets::kDefaultTrashDays));
+    }
+    return entry;
   }
 
   bool HasLog(const Entry& entry) const {

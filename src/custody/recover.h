@@ -47,7 +47,7 @@ struct Recovered {
 
   void Fields(this auto& self, auto&& field) {
     field(self.datasets, {"datasets", "Those that the catalog lacked, or had wrong."});
-    field(self.left, {"left", "Tables that are damaged, or whose name another has."});
+    field(self.left, {"left", "Tables that are damaged or unfinished, or whose name another has."});
     field(self.set_aside, {"set_aside", "Where the damaged catalog now is."});
     field(self.notes, {"notes", "What only the catalog held, and so is lost."});
   }

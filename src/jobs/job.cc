@@ -103,7 +103,9 @@ Job Cancel(Catalog& catalog, const std::string& id, Instant now) {
                     "To undo a load, restore the version before it.");
     }
     job.cancel_asked = true;
-    if (job.state == State::kRunning) return catalog::Update(catalog, job);
+    // An interrupted attempt may have landed, which only the next one finds out.
+    const bool was_interrupted = job.state == State::kQueued && job.attempts > 0;
+    if (job.state == State::kRunning || was_interrupted) return catalog::Update(catalog, job);
     job.error = Cancelled();
     Finish(catalog, job, State::kCancelled, now);
   });

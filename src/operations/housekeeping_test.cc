@@ -100,6 +100,7 @@ TEST_F(HousekeepingTest, AJobThatLandedBeforeACrashDoesNotLandAgain) {
   EXPECT_THROW(RunJobs(), Error);
   workspace.interceptor = [](Step, const std::function<void()>& call) { call(); };
   jobs::RecoverJobs(catalog, SystemTime());
+  jobs::Cancel(catalog, id, SystemTime());  // Too late, and it must not say otherwise.
   RunJobs();
   const jobs::Job job = jobs::FindJob(catalog, id).value();
   EXPECT_EQ(job.state, jobs::State::kDone);

@@ -73,7 +73,9 @@ void RunJob(Connection& connection, Shared& shared, jobs::Claim& claim) {
     // To call it failed would be wrong if an earlier attempt has landed, which the next finds out.
     const bool may_have_landed =
         job.attempts > 1 && OperationNamed(job.operation).description.Writes();
-    if (error.code == "catalog_unreachable" || (is_machines && may_have_landed)) throw;
+    if (error.code == "catalog_unreachable" ||
+        (may_have_landed && (is_machines || error.code == "busy")))
+      throw;
     catalog.Transact(
         [&] { StoreFailure(catalog, shared, job, is_machines ? WithoutDetails(error) : error); });
     if (is_machines) throw;
