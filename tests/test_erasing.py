@@ -15,6 +15,7 @@ from deltalake import DeltaTable, write_deltalake
 
 from harness import delta_rs
 from harness.clustered import Clustered
+from harness.feeds import feed
 from harness.kills import killed_at, run_until
 from harness.program import Answer, Varve, counts
 from harness.remains import everything_in, holders
@@ -147,6 +148,45 @@ def test_what_only_an_expired_version_or_an_old_check_held(varve: Varve) -> None
     assert remains(varve) == []
     assert [each["expired"] for each in versions(varve)] == [True, True, False]
     delta_rs.check_workspace(varve)
+
+
+def test_a_value_that_stayed_goes_once_a_condition_quotes_it(varve: Varve) -> None:
+    small_history(varve)
+    varve("alter", "people", "--check", f"one_of:email={HER},b@example.org,c@example.org")
+    notes = varve("erase", "people", "--where", "id = 7", "--yes")["notes"]
+    assert any("a condition that quotes the value" in note for note in notes)
+    varve("alter", "people", "--check", "one_of:email=b@example.org,c@example.org")
+    assert remains(varve)
+
+    assert varve(*ERASE)["rows"] == 0
+
+    assert remains(varve) == []
+
+
+def test_a_feed_still_knows_a_file_whose_name_was_erased(varve: Varve) -> None:
+    varve.write(f"inbox/{HER}.csv", f"id,email\n1,a@example.org\n7,{HER}\n")
+    feed(varve, "./inbox", name="people")
+
+    varve(*ERASE)
+
+    assert remains(varve) == []
+    assert not varve("sync", "people")["changed"]
+    assert varve.rows("FROM people") == [[1, "a@example.org"]]
+
+
+def test_short_numbers_and_dates_are_no_telltales(varve: Varve) -> None:
+    common = ["'2024'", "'-1234.56'", "'2024-03-09'", "'2024-03-09T08:00:00Z'"]
+    values = [*common, "'5550123'"]
+    with Server(varve) as server:
+        owner = server.owner
+        owner.load("people", "id,email\n1,a@example.org\n")
+        for value in values:
+            owner("query.run", sql=f"SELECT {value}")
+
+        owner("datasets.erase", name="people", where=f"email IN ({', '.join(values)})", yes=True)
+
+        left = {each["sql"] for each in owner("queries.list")["queries"]}
+        assert left == {f"SELECT {value}" for value in common}
 
 
 def test_another_engines_commits_and_its_conditions(varve: Varve) -> None:

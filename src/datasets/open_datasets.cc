@@ -1,5 +1,6 @@
 #include "datasets/open_datasets.h"
 
+#include "datasets/erase/generations.h"
 #include "delta/log.h"
 #include "delta/log_files.h"
 
@@ -14,10 +15,20 @@ constexpr int64_t kMostCommitsReplayed = 100;
 
 void DueCheckpoint::Write() const {
   // An open dataset lacks the tombstones.
-  if (const auto whole = delta::ReadSnapshot(table, version)) delta::WriteCheckpoint(table, *whole);
+  const auto whole = delta::ReadSnapshot(table, version);
+  if (!whole) return;
   // An erasure may have deleted the table meanwhile, and statistics hold values.
-  if (!table.storage->Exists(delta::CommitKey(table, version)))
-    table.storage->Remove(delta::ClassicCheckpointKey(table, version));
+  const auto take_back_if_late = [&] {
+    if (IsRemoved(table, version))
+      table.storage->Remove(delta::ClassicCheckpointKey(table, version));
+  };
+  try {
+    delta::WriteCheckpoint(table, *whole);
+  } catch (...) {
+    take_back_if_late();
+    throw;
+  }
+  take_back_if_late();
 }
 
 size_t OpenDatasets::State::Weight() const {

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "connectors/file_store.h"
 #include "connectors/web.h"
+#include "datasets/erase/telltales.h"
 #include "datasets/history/catch_up.h"
 #include "net/links.h"
 #include "sync/run.h"
@@ -37,7 +38,9 @@ std::vector<StoredFile> DueFiles(Run& run, connectors::FileStore& store, bool ta
     if (file.size == 0 || connectors::IsLitter(file.path)) return;
     if (!run.spec.pattern.empty() && !connectors::MatchesPattern(file.path, run.spec.pattern))
       return;
-    const auto earlier = taken.find(file.path);
+    auto earlier = taken.find(file.path);
+    if (earlier == taken.end())
+      earlier = taken.find(datasets::ErasedFileName(run.entry.id, file.path));
     if (earlier != taken.end() && earlier->second == file.stamp) return;
     earlier == taken.end() || takes_changed ? due.push_back(file)
                                             : passed_over.push_back(file.path);

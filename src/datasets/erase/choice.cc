@@ -162,6 +162,10 @@ bool Choice::Extend(const Dataset& newer) {
                 added.push_back(kept);
             }
           });
+  // A rebuild has left the position whole, as the latest.
+  const Json position = dataset_.standing().position;
+  if (position != newer.standing().position && telltales_.Redacted(position) != position)
+    is_alike = false;
   dataset_ = newer;
   if (!is_alike) return false;
   Match(added);

@@ -45,7 +45,7 @@ class Choice {
   Choice(const Session& session, Dataset dataset, Condition condition);
 
   // Takes in the commits up to `newer`. False, and it is of no more use, if they change what is
-  // chosen of earlier files.
+  // chosen of earlier files, or move the feed on from a position that has a telltale.
   [[nodiscard]] bool Extend(const Dataset& newer);
 
   const Dataset& dataset() const { return dataset_; }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "catalog/facts.h"
 #include "datasets/objects/blobs.h"
 #include "datasets/open_datasets.h"
@@ -18,6 +19,20 @@ std::optional<CommitRecord> RecordAt(const delta::Table& table, LogVersion versi
   return delta::ReadCommit(table, version).transform([](const delta::Commit& commit) {
     return RecordFromJson(commit.info["varve"]);
   });
+}
+
+bool HasCommit(const delta::Table& table, LogVersion version) {
+  return table.storage->Exists(delta::CommitKey(table, version));
+}
+
+// NextTableOf, for one who has no entry.
+delta::Table TableAfter(delta::Table table) {
+  const size_t dot = table.folder.rfind('.');
+  const std::optional<int64_t> generation =
+      dot == std::string::npos ? std::nullopt : ParseInt(table.folder.substr(dot + 1));
+  if (generation) table.folder.resize(dot);
+  table.folder += fmt::format(".{}", generation.value_or(0) + 1);
+  return table;
 }
 
 // A load stores its blobs before it commits. But until the switch, each must start over anyway.
@@ -99,6 +114,14 @@ void SettleErasure(Workspace& workspace, const catalog::Entry& entry) {
   const LoggedRecord newest = current ? CatchUp(workspace, entry) : LoggedRecord();
   const auto last = IsFence(newest.record) ? RecordAt(next, newest.log_version) : std::nullopt;
   if (!last || last->action != Action::kErase) return RemoveTable(workspace, next);
+  if (!HasCommit(next, {0})) {
+    // Its removal was cut short. But if the old log has no start either, it may be all there is.
+    if (HasCommit(TableOf(workspace, entry), {0})) return RemoveTable(workspace, next);
+    throw Refusal(
+        "damaged_table",
+        fmt::format("{}'s log lacks commit 0, so its erasure cannot be settled.", entry.name),
+        "Put back its _delta_log folder from a backup.");
+  }
   std::vector<LoggedRecord> records;
   for (LogVersion version{0}; version <= newest.log_version; version = version.Next())
     records.push_back({version, RecordAt(next, version).value()});
@@ -123,6 +146,13 @@ bool OutlivesErasure(Workspace& workspace, const Dataset& before, const delta::C
   if (copy && copy->info["txnId"] == commit.info["txnId"]) return true;
   RemoveTable(workspace, before.table);
   return false;
+}
+
+bool IsRemoved(const delta::Table& table, LogVersion known) {
+  // Only a whole log is ever copied. Tables go oldest first, so the next keeps its commit 0 for as
+  // long as any of this one is left.
+  if (!HasCommit(table, {0}) && HasCommit(TableAfter(table), {0})) return true;
+  return !HasCommit(table, known) && !HasCommit(table, known.Next());
 }
 
 std::vector<delta::Table> EarlierTablesOf(Workspace& workspace, catalog::Entry entry) {

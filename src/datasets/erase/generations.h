@@ -45,6 +45,10 @@ void AwaitErasure(Workspace& workspace, const catalog::Entry& entry);
 // table, and so freed the commit's place.
 bool OutlivesErasure(Workspace& workspace, const Dataset& before, const delta::Commit& commit);
 
+// Whether the table has been deleted, or an erasure has begun to delete it. Not so if another
+// engine has only cleaned up the start of its log. It once had commit `known`.
+bool IsRemoved(const delta::Table& table, LogVersion known);
+
 // The tables that it has left, oldest first. Some may be gone.
 std::vector<delta::Table> EarlierTablesOf(Workspace& workspace, catalog::Entry entry);
 void RemoveEarlierTables(Workspace& workspace, const catalog::Entry& entry);

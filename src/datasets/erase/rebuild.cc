@@ -24,7 +24,9 @@ CommitRecord Redacted(const Choice& choice, CommitRecord record) {
   const Telltales& telltales = choice.telltales();
   for (Changeset& changeset : record.changesets) {
     for (SourceFile& file : changeset.files) {
-      if (telltales.AreIn(file.name)) file.name = kErasedText;
+      if (!telltales.AreIn(file.name)) continue;
+      file.name = file.stamp.empty() ? std::string(kErasedText)
+                                     : ErasedFileName(choice.dataset().entry.id, file.name);
     }
   }
   Json& position = record.standing.position;

@@ -1,9 +1,39 @@
 #include "datasets/erase/telltales.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/ascii.h"
+#include "base/calendar.h"
+#include "base/checksum.h"
 #include "base/text.h"
 
 namespace varve::datasets {
 namespace {
+
+// With this many, it may be a phone or card number.
+constexpr int kFewestTellingDigits = 7;
+
+bool IsShortNumber(std::string_view text) {
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  const auto digits = std::ranges::count_if(text, IsDigit);
+  return digits < kFewestTellingDigits && digits + (text.contains('.') ? 1 : 0) == std::ssize(text);
+}
+
+// As in ISO 8601, for text in lowercase.
+bool IsDateOrTimestamp(std::string_view text) {
+  std::string shape(text);
+  std::ranges::replace_if(shape, IsDigit, '0');
+  const bool has_time =
+      (shape.starts_with("0000-00-00t00:00") || shape.starts_with("0000-00-00 00:00")) &&
+      shape.find_first_not_of("0:.+-z ", shape.find(':')) == std::string::npos;
+  if (shape != "0000-00-00" && !has_time) return false;
+  const auto part = [&](size_t at, size_t digits) {
+    return static_cast<int>(ParseInt(text.substr(at, digits)).value_or(0));
+  };
+  return DaysFromCivil({part(0, 4), part(5, 2), part(8, 2)}).has_value();
+}
 
 // For text in lowercase.
 bool IsInWord(std::string_view text, size_t at) {
@@ -20,6 +50,16 @@ std::string AsInJson(std::string_view text) {
 std::string AsInSql(std::string_view text) { return Join(Split(text, '\''), "''"); }
 
 }  // namespace
+
+std::string ErasedFileName(std::string_view dataset_id, std::string_view name) {
+  const std::string erased =
+      fmt::format("{} {}", kErasedText, Checksum(fmt::format("{}/{}", dataset_id, name)));
+  const size_t hash_at = erased.find(':') + 1;
+  const bool is_erased =
+      name.size() == erased.size() && name.starts_with(erased.substr(0, hash_at)) &&
+      name.find_first_not_of("0123456789abcdef", hash_at) == std::string_view::npos;
+  return std::string(is_erased ? name : std::string_view(erased));
+}
 
 void Telltales::AddNamed(std::string_view condition, const engine::Parameters& parameters) {
   // Every second part lies between quotes, and an empty part between two of those is a quote.
@@ -43,6 +83,7 @@ void Telltales::AddHeld(const Json& cell) {
 void Telltales::Add(std::string_view text, bool Telltale::* origin) {
   if (text.size() < kShortestTelltale || text.size() > kLongestTelltale) return;
   const std::string lower = Lower(text);
+  if (IsShortNumber(lower) || IsDateOrTimestamp(lower)) return;
   if (by_spelling_.size() >= kMostTelltales && !by_spelling_.contains(lower)) return;
   for (const std::string& spelling : {lower, AsInJson(lower), AsInSql(lower)}) {
     by_spelling_.try_emplace(spelling, Telltale{lower}).first->second.*origin = true;

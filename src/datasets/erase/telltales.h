@@ -1,5 +1,6 @@
 // The texts by which erased rows are known outside their table: in a past query, a job's answer or
-// a file's name. They are only ever in memory. Case is ignored.
+// a file's name. They are only ever in memory. Case is ignored. A short number, a date or a
+// timestamp is never one.
 #pragma once
 
 #include <map>
@@ -16,6 +17,10 @@ namespace varve::datasets {
 
 // What stands in a telltale's place.
 constexpr const char* kErasedText = "[erased]";
+
+// What stands in history for the name of a file that a sync took, by which the next sync still
+// knows the file. A name of this form stays as it is.
+std::string ErasedFileName(std::string_view dataset_id, std::string_view name);
 
 // A shorter text would be met by chance.
 constexpr size_t kShortestTelltale = 4;

@@ -192,23 +192,28 @@ std::vector<std::string> WhatStays(Workspace& workspace, const Choice& choice) {
   const auto note_value = [&](std::string_view place, std::string_view cure) {
     notes.push_back(fmt::format("An erased value is in {}. {}", place, cure));
   };
+  // The rows are gone by then, so only its condition can teach the next erasure the value.
+  const auto note_curable = [&](std::string_view place, std::string_view first) {
+    note_value(place,
+               fmt::format("{}, then erase again with a condition that quotes the value.", first));
+  };
   const auto name_of = [&](const std::string& id) {
     return catalog::FindById(catalog, id).value_or(dataset.entry).name.ToString();
   };
   if (telltales.AreIn(ToJson(dataset.structure().checks).Dump()))
-    note_value("a check of its structure", "Change the check, and erase again.");
+    note_curable("a check of its structure", "Change the check");
   if (telltales.AreIn(dataset.standing().position.Dump()))
-    note_value("its feed's watermark", "Erase again once a sync has moved that on.");
+    note_curable("its feed's watermark", "Let a sync move that on");
   if (!Mentioning(catalog, telltales, "policies", "row_filter", "dataset_id = $1",
                   {dataset.entry.id})
            .empty()) {
-    note_value("the filter of one of its policies", "Change the policy, and erase again.");
+    note_curable("the filter of one of its policies", "Change the policy");
   }
   for (const auto& [id, text] : Mentioning(catalog, telltales, "definitions", "definition"))
-    note_value("the definition of " + name_of(id), "Change or purge that, and erase again.");
+    note_curable("the definition of " + name_of(id), "Change or purge that");
   for (const auto& [id, text] :
        Mentioning(catalog, telltales, "jobs", kJobText, "finished_at IS NULL")) {
-    note_value("the unfinished job " + id, "Erase again once it has ended.");
+    note_curable("the unfinished job " + id, "Let it end");
   }
   for (const catalog::Row& key :
        catalog.Run("SELECT value FROM commit_marks WHERE dataset_id = $1 AND kind IN ($2, $3)",
