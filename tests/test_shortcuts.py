@@ -37,7 +37,9 @@ def test_a_small_upsert_into_a_large_file_changes_just_its_rows(varve: Varve) ->
     end = kept.dictionary_page_offset + kept.total_compressed_size
     assert copy != before
     assert copy.read_bytes()[:end] == before.read_bytes()[:end]
-    assert duckdb.sql(f"SELECT max(id) FROM '{copy}' WHERE note = 'n996'").fetchall() == [(last - 3,)]
+    assert duckdb.sql(f"SELECT max(id) FROM '{copy}' WHERE note = 'n996'").fetchall() == [
+        (last - 3,)
+    ]
     assert varve.rows(f"SELECT size FROM t WHERE id = {last - 4}") == [[rows[last - 4][1]]]
     varve("verify")
 

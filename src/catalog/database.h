@@ -6,11 +6,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
-#include <memory>
 
 namespace varve::catalog {
 

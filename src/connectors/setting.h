@@ -1,10 +1,10 @@
 // What making a connection needs of a workspace.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <span>
 #include <string>
-#include <filesystem>
 
 #include "catalog/catalog.h"
 #include "storage/storage.h"

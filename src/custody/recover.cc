@@ -24,12 +24,11 @@ using catalog::DatasetKind;
 using catalog::Entry;
 using catalog::State;
 using datasets::Action;
-using datasets::CommitRecord;
 
 // Gives the catalog's new name, if there was one. Its journal goes first, under the name by which
 // SQLite finds it, so that a new catalog never meets it.
 std::optional<std::string> SetAside(const fs::path& file) {
-  const std::string aside = fmt::format("{}.damaged-{}", file.string(), SystemTime().micros);
+  std::string aside = fmt::format("{}.damaged-{}", file.string(), SystemTime().micros);
   const bool was_there = fs::exists(file);
   for (const char* suffix : {"-shm", "-wal", ""}) {
     if (fs::exists(file.string() + suffix)) fs::rename(file.string() + suffix, aside + suffix);

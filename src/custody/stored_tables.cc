@@ -11,7 +11,6 @@ namespace {
 
 using catalog::Entry;
 using datasets::Action;
-using datasets::CommitRecord;
 using datasets::Workspace;
 
 constexpr size_t kIdLength = 36;

@@ -110,7 +110,7 @@ Database::~Database() {
   std::error_code unknown;
   const bool has_spilled = std::filesystem::exists(started_->spill_folder, unknown);
   if (is_reusable_ && !has_spilled && instance.use_count() == 1 &&
-      !duckdb::ValidChecker::IsInvalidated(*instance)) {
+      !duckdb::ValidChecker::IsInvalidated(*instance.get())) {
     Swap(std::move(started_));
   }
 }

@@ -32,8 +32,8 @@ struct Settings {
 
   void Fields(this auto& self, auto&& field) {
     field(self.storage, {"storage", "A bucket for the tables, in place of the folder.", 0, "URL"});
-    field(self.catalog,
-          {"catalog", "A PostgreSQL database for the catalog, in place of a file.", kPrivate, "URL"});
+    field(self.catalog, {"catalog", "A PostgreSQL database for the catalog, in place of a file.",
+                         kPrivate, "URL"});
     field(self.lease_seconds, {"lease_seconds", "How long a silent node keeps its work."});
     field(self.trino_url, {"trino_url", "A Trino coordinator, for --engine trino.", 0, "URL"});
     field(self.trino_catalog, {"trino_catalog", "Its Delta Lake catalog.", 0, "NAME"});

@@ -40,7 +40,8 @@ struct Statement {
           {"at", "Read a dataset at a version, a version's name or a moment.", 0, "NAME=VERSION"});
     field(self.parameters, {"param", "A value for $NAME; without NAME=, for the next ? or $1.",
                             kPrivate, "NAME=VALUE"});
-    field(self.engine, {"engine", "Where it runs, and in whose SQL; by default embedded.", kSparse});
+    field(self.engine,
+          {"engine", "Where it runs, and in whose SQL; by default embedded.", kSparse});
   }
 };
 

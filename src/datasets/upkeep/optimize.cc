@@ -97,8 +97,8 @@ std::optional<Optimized> Attempt(const Session& session, const std::string& name
     RowFiles files = Except(dataset.Files(), gone);
     if (files.size() + gone.size() != dataset.snapshot.files.size()) return std::nullopt;
     files.insert(files.end(), made.begin(), made.end());
-    const Optimized optimized{name, dataset.standing().version, std::ssize(dataset.snapshot.files),
-                              std::ssize(files)};
+    Optimized optimized{name, dataset.standing().version, std::ssize(dataset.snapshot.files),
+                        std::ssize(files)};
     if (gone.empty() ||
         transaction.Commit(transaction.NextRecord(Action::kOptimize), dataset.layout, files)) {
       return optimized;

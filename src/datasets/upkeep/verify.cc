@@ -27,7 +27,7 @@ std::string InWords(const std::set<Version>& versions) {
   for (auto at = versions.begin(); at != versions.end();) {
     const Version first = *at;
     Version last = first;
-    while (++at != versions.end() && *at == last.Next()) last = *at;
+    for (++at; at != versions.end() && *at == last.Next(); ++at) last = *at;
     runs.push_back(first == last ? fmt::format("{}", first) : fmt::format("{} to {}", first, last));
   }
   return fmt::format("Version{} {}", versions.size() == 1 ? "" : "s", ListSome(runs));
