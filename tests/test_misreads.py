@@ -126,6 +126,16 @@ def test_a_late_json_field_gets_a_column(varve: Varve) -> None:
     assert varve.rows("SELECT id FROM t WHERE late") == [[-1]]
 
 
+@pytest.mark.parametrize("word", ["NaN", "Infinity", "-Infinity"])
+@pytest.mark.parametrize("number", ["3", "1.25", "0.5"])
+def test_a_json_number_that_is_not_finite_makes_floats(
+    varve: Varve, number: str, word: str
+) -> None:
+    varve("load", "t", varve.write("a.jsonl", f'{{"n": {number}}}\n{{"n": {word}}}\n'))
+    answer = varve("query", "FROM t")
+    assert (answer["columns"][0]["type"], answer["rows"]) == ("float64", [[float(number)], [word]])
+
+
 def test_a_byte_order_mark_does_not_hide_the_key(varve: Varve) -> None:
     varve("load", "t", varve.write("a.csv", "\ufeffid,word\n1,one\n"), "--key", "id")
     assert varve("show", "t")["structure"]["key"] == ["id"]

@@ -34,11 +34,14 @@ uint32_t KindOf(const Moment& moment) {
   return moment.doubtful ? kMaybeDate : kDate;
 }
 
-// For a number that its format vouches for.
+// For a number that its format vouches for. Here NaN is a value too, which only a float can hold.
 void AddNumber(std::string_view text, Evidence& evidence) {
-  const std::optional<Number> number = ParseNumber(text, Mark::kPoint);
-  if (number) evidence.numbers.Add(*number);
-  evidence.seen |= number ? kNumber : kText;
+  if (const std::optional<Number> number = ParseNumber(text, Mark::kPoint)) {
+    evidence.numbers.Add(*number);
+    evidence.seen |= kNumber;
+  } else {
+    evidence.seen |= ParseNonFinite(text) ? kNumber | kInfinity : kText;
+  }
 }
 
 uint32_t KindOfNonFinite(std::string_view text) {
@@ -72,11 +75,7 @@ void AddNumbersOneByOne(const arrow::Array& values, const Type& type, Evidence& 
     if (values.IsNull(row)) continue;
     text.clear();
     AppendCellText(values, row, type, text);
-    if (IsDigit(text.back())) {
-      AddNumber(text, evidence);
-    } else {
-      evidence.seen |= kInfinity;  // Here NaN is a value too, which only a float can hold.
-    }
+    AddNumber(text, evidence);
   }
 }
 
