@@ -4,6 +4,7 @@ import gzip
 import json
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 
 import pytest
 
@@ -104,6 +105,27 @@ def test_each_version_is_posted_once(nodes: Nodes, site: Site) -> None:
     second.stop()
     versions = [json.loads(request.body)["data"]["version"] for request in site.asked("/hook")]
     assert versions == list(range(2, 22))
+
+
+def test_a_schedule_that_is_due_runs_on_one_node(nodes: Nodes, site: Site) -> None:
+    first, second = nodes.add(), nodes.add()
+    url = site.serve("/count", lambda _: Reply([{"n": len(site.requests)}]))
+    far_off = f"0 {(datetime.now(UTC).hour + 12) % 24} * * *"
+    set_feed(first.owner, "t", url, kind="rest", schedule=far_off)
+
+    def come_due(server: Server, runs: int) -> None:
+        with nodes.workspace.postgres.connect(nodes.workspace.database) as catalog:
+            catalog.execute("UPDATE feeds SET next_run_at = 1")
+        wait_until(lambda: len(site.requests) >= runs)
+        await_state(server.owner, "t", "idle")
+        assert served(server.owner, "SELECT max(n) FROM t") == [[runs]]
+
+    come_due(second, 1)
+    come_due(second, 2)
+    first.kill()
+    come_due(second, 3)
+    second.stop()
+    assert len(site.requests) == 3
 
 
 def test_a_stream_moves_and_lands_each_change_once(nodes: Nodes) -> None:
