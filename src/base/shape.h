@@ -18,4 +18,6 @@ struct Shape {
   FieldInfo field;                        // Set on an object's parts.
 };
 
+inline bool Has(const Shape& shape, FieldTrait trait) { return (shape.field.traits & trait) != 0; }
+
 }  // namespace varve

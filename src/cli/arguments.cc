@@ -15,8 +15,6 @@
 namespace varve::cli {
 namespace {
 
-using http::Has;
-
 // A flag with a value, which may stand before any command or after it.
 struct SharedFlag {
   std::string_view names;

@@ -157,8 +157,8 @@ Reply PerformRemotely(http::Client& client, const operations::Operation& operati
   std::vector<const Shape*> inputs;
   for (const Shape& part : operation.request.parts) {
     const std::string_view field = part.field.name;
-    if (!http::Has(part, kLocalPath) || request[field].is_null()) continue;
-    if (http::Has(part, kOutputPath)) {
+    if (!Has(part, kLocalPath) || request[field].is_null()) continue;
+    if (Has(part, kOutputPath)) {
       sent.Set(field, output.emplace(request[field].text()).name);
     } else if (!operation.description.Is(operations::kFolderOnly)) {
       inputs.push_back(&part);

@@ -45,7 +45,7 @@ void Serve(const Invocation& invocation, std::span<const operations::Operation>)
 
 Command ServeCommand() {
   Shape flags = ShapeOf<http::Settings>();
-  std::erase_if(flags.parts, [](const Shape& part) { return http::Has(part, kPrivate); });
+  std::erase_if(flags.parts, [](const Shape& part) { return Has(part, kPrivate); });
   for (Shape& part : flags.parts) part.optional = true;  // A flag may turn off what the file says.
   flags.parts.insert(
       flags.parts.begin(),

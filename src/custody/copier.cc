@@ -53,7 +53,7 @@ uint64_t CopyUnchecked(Storage& from, Storage& to, const std::string& key) {
   const auto file = from.Open(key);
   if (!file) throw delta::Damaged(from.Locate(key), "is missing");
   uint64_t size = 0;
-  storage::PutStream(to, key, [&](const storage::Sink& sink) {
+  to.PutStream(key, [&](const storage::Sink& sink) {
     storage::ReadThrough(*file, [&](std::string_view bytes) {
       sink(bytes);
       size += bytes.size();

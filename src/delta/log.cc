@@ -13,7 +13,6 @@
 #include "delta/log_files.h"
 #include "delta/refusals.h"
 #include "delta/replay.h"
-#include "storage/transfer.h"
 
 namespace varve::delta {
 namespace {
@@ -30,7 +29,7 @@ bool HasCommitAfter(const Table& table, LogVersion version) {
   std::ranges::transform(kProbeDistances, keys.begin(), [&](int distance) {
     return CommitKey(table, {version.value + distance});
   });
-  return storage::AnyExists(*table.storage, keys);
+  return table.storage->AnyExists(keys);
 }
 
 Error MissingCommit(const Table& table, LogVersion version) {

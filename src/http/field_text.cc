@@ -80,6 +80,4 @@ const Shape* FindField(const Shape& object, std::string_view name) {
   return found == object.parts.end() ? nullptr : &*found;
 }
 
-bool Has(const Shape& shape, FieldTrait trait) { return (shape.field.traits & trait) != 0; }
-
 }  // namespace varve::http

@@ -21,6 +21,4 @@ std::vector<std::string> TextsOfValue(const Shape& shape, const Json& value);
 // The object's field of that name, or null.
 const Shape* FindField(const Shape& object, std::string_view name);
 
-bool Has(const Shape& shape, FieldTrait trait);
-
 }  // namespace varve::http

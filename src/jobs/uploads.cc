@@ -55,7 +55,7 @@ void PassingFile::RemoveOlder(const std::filesystem::path& folder, Instant befor
 
 void Uploads::Add(const access::Principal& sender, Upload& upload,
                   const std::function<void(const Sink&)>& fill) {
-  storage::PutStream(storage_, KeyOf(upload.id), [&](const Sink& sink) {
+  storage_.PutStream(KeyOf(upload.id), [&](const Sink& sink) {
     fill([&](std::string_view bytes) {
       sink(bytes);
       upload.bytes += std::ssize(bytes);

@@ -38,7 +38,7 @@ struct Upload {
   }
 };
 
-using Sink = std::function<void(std::string_view)>;
+using storage::Sink;
 
 // Refuses with `bad_text` one that is blank or too long.
 void CheckUploadName(const std::string& name);

@@ -3,8 +3,6 @@
 namespace varve::operations {
 namespace {
 
-bool Has(const Shape& shape, FieldTrait trait) { return (shape.field.traits & trait) != 0; }
-
 Json OfType(std::string_view type) { return Json::Object({{"type", type}}); }
 
 // An empty optional is left out of an object, but in a list or a map it is null.

@@ -9,7 +9,7 @@
 #include "base/calendar.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "base/limits.h"
+#include "storage/transfer.h"
 
 namespace varve::storage {
 namespace {
@@ -52,6 +52,10 @@ bool FolderStorage::Exists(std::string_view key) {
   return exists;
 }
 
+bool FolderStorage::AnyExists(std::span<const std::string> keys) {
+  return std::ranges::any_of(keys, [&](const std::string& key) { return Exists(key); });
+}
+
 std::optional<std::string> FolderStorage::Read(std::string_view key) {
   std::optional<File> file = File::OpenIfPresent(root_ / key);
   if (!file) return std::nullopt;
@@ -72,12 +76,7 @@ std::vector<Object> FolderStorage::ListAll(std::string_view folder) {
 }
 
 void FolderStorage::Put(std::string_view key, std::string_view bytes) {
-  const fs::path path = root_ / key;
-  MakeFolders(path.parent_path());
-  DraftFile draft(path);
-  draft.Write(bytes);
-  draft.Publish();
-  SyncFolder(path.parent_path());
+  PutStream(key, [&](const Sink& sink) { sink(bytes); });
 }
 
 PutOutcome FolderStorage::PutIfAbsent(std::string_view key, std::string_view bytes) {
@@ -95,12 +94,14 @@ PutOutcome FolderStorage::PutIfAbsent(std::string_view key, std::string_view byt
 }
 
 void FolderStorage::PutFile(std::string_view key, const fs::path& file) {
+  PutStream(key, [&](const Sink& sink) { ReadThrough(file, sink); });
+}
+
+void FolderStorage::PutStream(std::string_view key, const std::function<void(const Sink&)>& fill) {
   const fs::path path = root_ / key;
   MakeFolders(path.parent_path());
   DraftFile draft(path);
-  File source = File::Open(file);
-  std::string buffer(limits::kMiB, '\0');
-  while (const size_t size = source.Read(buffer)) draft.Write({buffer.data(), size});
+  fill([&](std::string_view bytes) { draft.Write(bytes); });
   draft.Publish();
   SyncFolder(path.parent_path());
 }

@@ -3,8 +3,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +25,8 @@ struct Object {
   Instant modified;
 };
 
+using Sink = std::function<void(std::string_view)>;
+
 enum class PutOutcome {
   kCreated,
   kExists,
@@ -35,6 +39,9 @@ class Storage {
   virtual ~Storage() = default;
 
   virtual bool Exists(std::string_view key) = 0;
+
+  // The keys ascend. A bucket is asked once, and lists what lies between them.
+  virtual bool AnyExists(std::span<const std::string> keys) = 0;
 
   // Nothing, and null, if there is no such object.
   virtual std::optional<std::string> Read(std::string_view key) = 0;
@@ -53,6 +60,9 @@ class Storage {
 
   // As Put, for a file of this machine, which is never held whole.
   virtual void PutFile(std::string_view key, const std::filesystem::path& file) = 0;
+
+  // As Put, for what `fill` gives its sink. If `fill` throws, nothing is stored.
+  virtual void PutStream(std::string_view key, const std::function<void(const Sink&)>& fill) = 0;
 
   // Dates an object now, so that it is not taken for an old stray. False if there is none.
   virtual bool Touch(std::string_view key) = 0;

@@ -2,7 +2,6 @@
 
 #include <arrow/buffer.h>
 #include <arrow/io/interfaces.h>
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -11,32 +10,8 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/limits.h"
-#include "base/text.h"
-#include "storage/folder_storage.h"
-#include "storage/open_storage.h"
-#include "storage/s3/s3_storage.h"
 
 namespace varve::storage {
-
-std::unique_ptr<Storage> OpenStorage(std::string_view place) {
-  if (IsInBucket(place)) return std::make_unique<S3Storage>(place);
-  if (!place.contains("://")) return std::make_unique<FolderStorage>(place);
-  throw Refusal("bad_location",
-                fmt::format("varve keeps no tables at an address that starts with {}://.",
-                            Shorten(place.substr(0, place.find("://")))),
-                "Give a folder, or s3://BUCKET/PREFIX.");
-}
-
-void PutStream(Storage& storage, std::string_view key,
-               const std::function<void(const Sink&)>& fill) {
-  if (auto* const bucket = dynamic_cast<S3Storage*>(&storage)) return bucket->PutStream(key, fill);
-  const std::filesystem::path path = storage.Locate(key);
-  MakeFolders(path.parent_path());
-  DraftFile draft(path);
-  fill([&](std::string_view bytes) { draft.Write(bytes); });
-  draft.Publish();
-  SyncFolder(path.parent_path());
-}
 
 std::shared_ptr<arrow::io::RandomAccessFile> RequireOpen(Storage& storage, std::string_view key) {
   if (auto file = storage.Open(key)) return file;
@@ -57,11 +32,6 @@ void ReadThrough(const std::filesystem::path& path, const Sink& sink) {
   File file = File::Open(path);
   std::string buffer(limits::kMiB, '\0');
   while (const size_t size = file.Read(buffer)) sink({buffer.data(), size});
-}
-
-bool AnyExists(Storage& storage, std::span<const std::string> keys) {
-  if (auto* const bucket = dynamic_cast<S3Storage*>(&storage)) return bucket->AnyExists(keys);
-  return std::ranges::any_of(keys, [&](const std::string& key) { return storage.Exists(key); });
 }
 
 }  // namespace varve::storage

@@ -53,7 +53,7 @@ void StoreBlob(storage::Storage& storage, const catalog::Entry& entry, const for
                const std::string& sha256) {
   const std::string key = BlobKey(entry, sha256);
   if (storage.Touch(key)) return;
-  storage::PutStream(storage, key, [&](const storage::Sink& store) {
+  storage.PutStream(key, [&](const storage::Sink& store) {
     const std::string stored = HashOf([&](const storage::Sink& hash) {
       storage::ReadThrough(input.path, [&](std::string_view bytes) {
         hash(bytes);
@@ -71,7 +71,7 @@ uint64_t CopyBlob(storage::Storage& from, storage::Storage& to, const catalog::E
   const std::string key = BlobKey(entry, sha256);
   const auto blob = from.Open(key);
   if (!blob) throw delta::Damaged(from.Locate(key), "is missing");
-  storage::PutStream(to, key, [&](const storage::Sink& store) {
+  to.PutStream(key, [&](const storage::Sink& store) {
     const std::string found = HashOf([&](const storage::Sink& hash) {
       storage::ReadThrough(*blob, [&](std::string_view bytes) {
         hash(bytes);

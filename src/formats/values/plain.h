@@ -16,12 +16,10 @@
 #include <emmintrin.h>
 #endif
 
+#include "base/ascii.h"
 #include "base/calendar.h"
 
 namespace varve::formats {
-
-constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool IsLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
 struct PlainNumber {
   uint64_t magnitude = 0;  // All the digits, as one whole number. It wraps past 19 of them.

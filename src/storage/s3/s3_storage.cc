@@ -10,6 +10,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "storage/s3/objects.h"
+#include "storage/transfer.h"
 
 namespace varve::storage {
 namespace {

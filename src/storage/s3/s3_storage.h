@@ -2,13 +2,10 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
-#include <span>
 
 #include "storage/s3/bucket.h"
 #include "storage/s3/protocol.h"
 #include "storage/storage.h"
-#include "storage/transfer.h"
 
 namespace varve::storage {
 
@@ -32,6 +29,7 @@ class S3Storage final : public Storage {
   explicit S3Storage(std::string_view url) : S3Storage(CheckedAddress(url)) {}
 
   bool Exists(std::string_view key) override;
+  bool AnyExists(std::span<const std::string> keys) override;
   std::optional<std::string> Read(std::string_view key) override;
   std::shared_ptr<arrow::io::RandomAccessFile> Open(std::string_view key) override;
   std::vector<Object> List(std::string_view folder) override;
@@ -39,15 +37,12 @@ class S3Storage final : public Storage {
   void Put(std::string_view key, std::string_view bytes) override;
   PutOutcome PutIfAbsent(std::string_view key, std::string_view bytes) override;
   void PutFile(std::string_view key, const std::filesystem::path& file) override;
+  void PutStream(std::string_view key, const std::function<void(const Sink&)>& fill) override;
   bool Touch(std::string_view key) override;
   void Remove(std::string_view key) override;
   void RemoveFolder(std::string_view folder) override;
   std::string Locate(std::string_view key) const override;
   bool IsFolder() const override { return false; }
-
-  // As storage/transfer.h describes them.
-  void PutStream(std::string_view key, const std::function<void(const Sink&)>& fill);
-  bool AnyExists(std::span<const std::string> keys);
 
  private:
   explicit S3Storage(s3::Address address);
