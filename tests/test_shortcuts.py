@@ -59,6 +59,13 @@ def test_a_lookup_opens_only_files_that_may_hold_its_rows(varve: Varve) -> None:
         "SELECT code FROM t WHERE day = '2024-1-1'": [["a7"]],
         "SELECT n FROM t AS x(n, id) WHERE id = 'a7'": [[1]],
         "SELECT count(*) FROM t WHERE id = 3": [[0]],
+        "WITH x AS (FROM t) SELECT count(*) FROM x": [[2]],
+        "WITH x AS (SELECT 3 - id AS id, code FROM t) SELECT code FROM x WHERE id = 2": [["a7"]],
+        "FROM (WITH x AS (FROM t WHERE id = 2) SELECT code FROM x)": [["b8"]],
+        "SELECT code FROM t WHERE id = (WITH x AS (SELECT 1 AS n) FROM x)": [["a7"]],
+        "SELECT id FROM t WHERE id = 2 UNION ALL (WITH x AS (SELECT 2) FROM x)": [[2], [2]],
+        "WITH RECURSIVE x(n) AS (SELECT max(id) FROM t UNION SELECT n // 2 FROM x) "
+        "SELECT count(*) FROM x": [[3]],
     }
     assert {sql: varve.rows(sql) for sql in whole} == whole
 
@@ -95,3 +102,15 @@ def test_a_server_checkpoints_and_compacts_while_loads_go_on(varve: Varve) -> No
         assert server.owner("query.run", sql="SELECT count(*) FROM t")["rows"] == [[pushed - 1]]
     assert delta_rs.read(delta_rs.open_table(varve, "t")).num_rows == pushed - 1
     varve("verify")
+
+
+def test_a_server_does_not_write_past_a_commit_that_has_gone(varve: Varve) -> None:
+    with Server(varve) as server:
+        for id in range(2):
+            server.owner("rows.load", name="t", key=["id"], rows=[{"id": id}])
+        log = Path(server.owner("datasets.show", name="t")["location"]) / "_delta_log"
+        max(log.glob("*.json")).unlink()
+        left = set(log.iterdir())
+
+        refusal = server.owner.refused("rows.load", name="t", rows=[{"id": 2}])
+        assert (refusal["code"], set(log.iterdir())) == ("damaged_table", left)

@@ -19,8 +19,9 @@ constexpr size_t kMostValues = 16;
 
 struct QueryCounter : TreeVisitor {
   void VisitQuery(Query& query) override {
-    ++queries;
-    TreeVisitor::VisitQuery(query);
+    // A second query settles it. And the visitor would refuse a WITH that is as it was parsed.
+    if (++queries == 1 && query->type == duckdb::QueryNodeType::SELECT_NODE)
+      TreeVisitor::VisitQuery(query);
   }
 
   int queries = 0;

@@ -14,6 +14,7 @@
 #include "datasets/history/catch_up.h"
 #include "datasets/open_datasets.h"
 #include "delta/log.h"
+#include "delta/log_files.h"
 #include "jobs/job.h"
 
 namespace varve::datasets {
@@ -42,6 +43,14 @@ void SetFileActions(const delta::Snapshot& snapshot, const RowFiles& files, delt
   for (const delta::DataFile& file : snapshot.files) {
     if (old_files.contains(file.Identity())) commit.removed.push_back(file);
   }
+}
+
+// The snapshot may have come from memory, and a commit that follows a gap could not be read.
+void RequireLogEnd(Workspace& workspace, const Dataset& dataset) {
+  const LogVersion end = dataset.snapshot.version;
+  if (end.value < 0 || workspace.storage.Exists(delta::CommitKey(dataset.table, end))) return;
+  if (workspace.open_datasets != nullptr) workspace.open_datasets->Forget(dataset.table.folder);
+  OpenAt(workspace, dataset.entry, end, {});
 }
 
 Error OutcomeUnknown(const Dataset& dataset, const std::string& id) {
@@ -185,6 +194,7 @@ bool Transaction::Land(const delta::Commit& commit, const std::string& id) {
   if (!entry || entry->state != dataset_.entry.state ||
       entry->generation != dataset_.entry.generation)
     return false;
+  RequireLogEnd(workspace, dataset_);
 
   const delta::CommitOutcome outcome =
       delta::WriteCommit(dataset_.table, dataset_.snapshot.version.Next(), commit);
