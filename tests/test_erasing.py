@@ -240,6 +240,8 @@ def test_copies_are_named_and_can_be_erased_in_turn(varve: Varve) -> None:
         ("email = $missing", "bad_parameter"),
         ("id IN (SELECT 1)", "sql_not_allowed"),
         ("id = 1) OR (true", "bad_sql"),
+        ("7", "bad_sql"),
+        ("id", "bad_sql"),
         ("email::INTEGER = 1", "query_failed"),
     ],
 )
@@ -247,6 +249,17 @@ def test_a_bad_condition_erases_nothing(varve: Varve, condition: str, code: str)
     load(varve, f"id,email\n7,{HER}\n")
     assert varve.refused("erase", "people", "--where", condition, "--yes")["code"] == code
     assert (varve.rows("FROM people"), tables(varve)) == ([[7, HER]], [""])
+
+
+def test_a_fault_is_placed_in_the_condition_and_a_miss_is_said(varve: Varve) -> None:
+    load(varve, f"id,email\n7,{HER}\n")
+    error = varve.refused("erase", "people", "--where", "id = 7 AND emial = 'a'", "--yes")
+    assert "line 1, column 12" in error["message"]
+
+    (varve.workspace / "catalog.db.damaged-1").write_text(HER)
+    said = varve.run("erase", "people", "--where", "id = 8", "--yes").stdout
+    assert said.startswith("No row of any version matches")
+    assert "catalog.db.damaged-1 may hold erased values" in said
 
 
 def leave_traces(server: Server) -> None:

@@ -241,9 +241,62 @@ def test_an_erased_dataset_comes_back_as_its_last_whole_table(varve: Varve, tmp_
     assert (contents(varve), varve("show", "t")["location"]) == (erased, second)
 
 
+@pytest.mark.parametrize("is_written_to", [False, True], ids=["idle", "written to"])
+def test_what_is_put_back_from_before_an_erasure_costs_nothing_since(
+    varve: Varve, tmp_path: Path, is_written_to: bool
+) -> None:
+    load(varve, "t", 1)
+    first = load(varve, "t", 2)
+    backup = tmp_path / "backup"
+    varve("backup", backup)
+    varve("erase", "t", "--where", "id = 1", "--yes")
+    load(varve, "t", 3)
+    second = load(varve, "t", 4)
+
+    shutil.copy(backup / "catalog.db", varve.workspace)
+    for command in (["query", "FROM t"], ["verify"]):
+        assert "varve recover" in varve.refused(*command)["hint"]
+    shutil.copytree(backup / "tables" / first.name, first)
+    if is_written_to:
+        load(varve, "t", 5)
+    for command in (["vacuum"], ["erase", "t", "--where", "id = 2", "--yes"]):
+        assert varve.refused(*command)["code"] == "older_catalog"
+
+    answer = varve("recover")
+    if is_written_to:
+        assert [left["location"] for left in answer["left"]] == [str(second)]
+        varve("adopt", "later", second)
+        assert varve.rows("FROM later ORDER BY id") == [[2], [3], [4]]
+        assert varve.rows("FROM t ORDER BY id") == [[1], [2], [5]]
+    else:
+        varve("vacuum")
+        assert (varve.rows("FROM t ORDER BY id"), first.exists()) == ([[2], [3], [4]], False)
+
+
+def test_verify_finds_damage_in_the_trash_as_backup_does(varve: Varve) -> None:
+    file = next(load(varve, "t", 1).glob("*.parquet"))
+    varve("trash", "t")
+    assert varve("verify")["datasets"] == []
+    flip(file)
+    assert varve.refused("backup", "nightly")["code"] == "damaged"
+    assert file.name in varve.refused("verify")["problems"][0]["file"]
+
+
 def test_nothing_is_made_where_there_is_nothing(varve: Varve) -> None:
-    assert varve("recover")["datasets"] == []
+    assert varve.refused("recover")["code"] == "no_workspace"
     assert not varve.workspace.exists()
+
+
+def test_a_lost_catalog_does_not_pass_for_sound(varve: Varve) -> None:
+    forgotten = load(varve, "t", 1)
+    lose_catalog(varve)
+    assert varve.refused("verify")["code"] == "catalog_missing"
+
+    load(varve, "other", 1)
+    for command in (["verify"], ["backup", "nightly"]):
+        assert forgotten.name in varve(*command)["notes"][0]
+    varve("recover")
+    assert "notes" not in varve("verify")
 
 
 def test_another_workspaces_catalog_is_not_added_to(clustered: Clustered, tmp_path: Path) -> None:

@@ -15,7 +15,8 @@ struct CorruptFile : Error {
 };
 
 constexpr const char* kCorruptFileHint =
-    "Put back catalog.db from a backup, or rebuild it from the tables with `varve recover`.";
+    "Stop any server, and run `varve recover`. To keep more, first delete catalog.db-wal and "
+    "catalog.db-shm, and put back catalog.db from a backup.";
 
 // Makes the file and its folder if they are absent.
 std::unique_ptr<Database> OpenSqlite(const std::filesystem::path& file);

@@ -9,6 +9,7 @@
 #include "catalog/copy.h"
 #include "custody/backup_folder.h"
 #include "custody/hold.h"
+#include "custody/stored_tables.h"
 #include "jobs/job.h"
 
 #include "storage/folder_storage.h"
@@ -45,7 +46,8 @@ void CheckIsBehind(const BackupFolder& folder, catalog::Catalog& source) {
   }
   throw Refusal("other_backup",
                 fmt::format("{} has changes that this workspace lacks: it is another workspace's "
-                            "backup, or has been put to use. It is as it was.",
+                            "backup, has been put to use, or is from before the catalog was lost. "
+                            "It is as it was.",
                             folder.path().string()),
                 "Back up into a new folder.");
 }
@@ -146,6 +148,7 @@ BackedUp Backup(const Places& source, const BackupRequest& request) {
   }
   CopyKey(opened, folder, result);
   AddNotes(source, copier, result);
+  if (auto note = NoteOnUnknownTables(opened.workspace)) result.notes.push_back(*std::move(note));
   RemoveLeftovers(incoming, copier);
 
   Hold alone({folder.path()});

@@ -10,6 +10,7 @@
 #include "catalog/soundness.h"
 #include "custody/hold.h"
 #include "custody/stored_tables.h"
+#include "datasets/erase/generations.h"
 #include "datasets/history/catch_up.h"
 #include "datasets/structure/relationships.h"
 #include "datasets/upkeep/trash.h"
@@ -156,6 +157,13 @@ class Recovery {
     return true;
   }
 
+  // An erasure keeps the number and the time of each commit.
+  bool HasAllOf(const Entry& entry, const StoredTable& table) const {
+    const auto [at, newest] = datasets::CatchUp(workspace_, entry);
+    return at.value >= 0 && at.value < std::ssize(table.records) && table.records[at.value] &&
+           table.records[at.value]->committed_at == newest.committed_at;
+  }
+
   void Mend(Entry entry, const StoredTable& table) {
     if (entry.generation == table.entry.generation) {
       if (IsCachedRightly(entry, table)) {
@@ -163,7 +171,13 @@ class Recovery {
         return;
       }
     } else if (HasLog(entry)) {
-      return;  // An erasure is under way, or was given up.
+      // If not, an erasure is under way or was given up.
+      if (!WasSwitchedTo(workspace_, entry, TableOf(workspace_, table.entry))) return;
+      if (!HasAllOf(entry, table)) {
+        return Leave(table,
+                     "It is from after an erasure, but the table from before has been written to "
+                     "since. `varve adopt NEW_NAME LOCATION` copies this one under another name.");
+      }
     }
     catalog_.Transact([&] {
       if (std::exchange(entry.generation, table.entry.generation) != table.entry.generation) {
@@ -266,6 +280,10 @@ class Recovery {
 }  // namespace
 
 Recovered Recover(const Places& places) {
+  if (places.storage.empty() && !fs::exists(places.folder)) {
+    throw Refusal("no_workspace", fmt::format("There is no folder {}.", places.folder.string()),
+                  "Check -w.");
+  }
   Recovered result;
   Hold hold(places);
   hold.Share();

@@ -1,10 +1,13 @@
 #include "custody/stored_tables.h"
 
+#include <fmt/format.h>
+
 #include <map>
 
 #include "base/text.h"
 #include "delta/log.h"
 #include "delta/log_damage.h"
+#include "delta/log_files.h"
 
 namespace varve::custody {
 namespace {
@@ -108,6 +111,19 @@ void ForEachStoredTable(Workspace& workspace, const std::function<void(StoredTab
     }
     visit(*std::move(best));
   }
+}
+
+std::optional<std::string> NoteOnUnknownTables(Workspace& workspace) {
+  std::vector<std::string> folders;
+  for (const auto& [id, generations] : ListFolders(workspace)) {
+    const delta::Table table = TableOf(workspace, generations.rbegin()->second);
+    // A purge removes the table before its entry, so the log is looked for last.
+    if (!FindById(workspace.catalog, id) && delta::ListLog(table).Newest())
+      folders.push_back(table.folder);
+  }
+  if (folders.empty()) return std::nullopt;
+  return fmt::format("The catalog does not know {}, so that was passed over. Run `varve recover`.",
+                     ListSome(folders));
 }
 
 }  // namespace varve::custody

@@ -23,4 +23,7 @@ struct StoredTable {
 void ForEachStoredTable(datasets::Workspace& workspace,
                         const std::function<void(StoredTable)>& visit);
 
+// Says which tables the catalog does not know, if there are any. It reads no log.
+std::optional<std::string> NoteOnUnknownTables(datasets::Workspace& workspace);
+
 }  // namespace varve::custody

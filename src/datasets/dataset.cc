@@ -103,7 +103,8 @@ Dataset OpenAt(Workspace& workspace, const catalog::Entry& entry, LogVersion log
     throw Refusal("damaged_table",
                   fmt::format("{}'s log is missing from {}.", entry.name,
                               workspace.storage.Locate(dataset.table.folder)),
-                  "Put back that folder from a backup.");
+                  "If the catalog was put back from a backup, run `varve recover`. Otherwise put "
+                  "back that folder from one.");
   }
   dataset.snapshot = std::move(*snapshot);
   dataset.layout = ReadLayout(dataset.snapshot.metadata);

@@ -82,8 +82,14 @@ Parameters Filter::ParametersFrom(const Parameters& asker, const Json& absent) c
 void CheckCondition(std::string_view condition) { ParseFilter(condition); }
 
 void CheckFilter(std::string_view condition, const Columns& columns, Runner& runner) {
-  const Parameters parameters =
+  const Parameters samples =
       ParseFilter(condition).ParametersFrom({{"groups", Json::Array({"1"})}}, "1");
+  CheckFilter(condition, samples, columns, runner);
+}
+
+void CheckFilter(std::string_view condition, const Parameters& parameters, const Columns& columns,
+                 Runner& runner) {
+  CheckCondition(condition);
   const auto type_of = [&](const std::string& sql) {
     return runner.Run(Select(sql), {{"#", {.columns = columns}}}, parameters, {})
         ->columns()[0]

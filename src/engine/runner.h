@@ -37,4 +37,8 @@ Runner& InProcess();
 // out constants, so that part is the runner's.
 void CheckFilter(std::string_view condition, const Columns& columns, Runner& runner = InProcess());
 
+// The same, for one whose parameters are known.
+void CheckFilter(std::string_view condition, const Parameters& parameters, const Columns& columns,
+                 Runner& runner);
+
 }  // namespace varve::engine

@@ -109,4 +109,8 @@ void HintAtLostCatalog(const Context& context, Error& error) {
   error.hint = "The workspace has tables, but its catalog is empty. `varve recover` rebuilds it.";
 }
 
+void RequireNotBlank(const Context& context) {
+  if (IsBlank(context.catalog())) throw CatalogMissing(context);
+}
+
 }  // namespace varve::operations

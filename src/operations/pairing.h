@@ -29,4 +29,7 @@ class Pairing {
 // missed there.
 void HintAtLostCatalog(const Context& context, Error& error);
 
+// For one who has found tables in storage. Refuses with `catalog_missing` an empty catalog.
+void RequireNotBlank(const Context& context);
+
 }  // namespace varve::operations

@@ -16,7 +16,8 @@ std::string PresentVerified(const Json& answer) {
         dataset["version"].text(), Counted(dataset["commits"].AsInt(), "commit"),
         Counted(dataset["files"].AsInt(), "file"), Counted(dataset["rows"].AsInt(), "row"));
   }
-  return text.empty() ? "There are no datasets here.\n" : text;
+  if (text.empty()) text = "There are no datasets here.\n";
+  return text + PresentLines("Note: ", answer["notes"]);
 }
 
 std::string PresentTrashed(const Json& removal) {
@@ -73,6 +74,7 @@ std::string PresentErased(const Json& erased) {
       dry_run ? "Dry run: would erase" : "Erased", Counted(erased["rows"].AsInt(), "row"),
       Counted(erased["versions"].AsInt(), "version"), erased["dataset"].text(),
       dry_run ? "has" : "had", Count(erased["latest"]));
+  if (erased["rows"].AsInt() == 0) text = "No row of any version matches the condition.\n";
   if (const int64_t letters = erased["dead_letters"].AsInt(); letters > 0)
     text += fmt::format("{} {}.\n", dry_run ? "Would erase" : "Erased",
                         Counted(letters, "dead letter"));

@@ -90,9 +90,9 @@ Choice::Choice(const Session& session, Dataset dataset, Condition condition)
       dataset_(std::move(dataset)),
       condition_(std::move(condition)),
       seed_(session.workspace.random()) {
-  engine::CheckCondition(condition_.sql);
   Survey();
-  RunCondition({}, {});  // It must bind, even if there are no rows.
+  // SQL would take `4`, or a bare column, for true.
+  engine::CheckFilter(condition_.sql, condition_.parameters, columns_, *session.runner);
   std::vector<StoredFile*> all;
   all.reserve(files_.size());
   for (auto& [key, file] : files_) all.push_back(&file);

@@ -17,7 +17,8 @@ constexpr int kRemovalAttempts = 5;
 
 std::optional<CommitRecord> RecordAt(const delta::Table& table, LogVersion version) {
   return delta::ReadCommit(table, version).transform([](const delta::Commit& commit) {
-    return RecordFromJson(commit.info["varve"]);
+    const Json& ours = commit.info["varve"];
+    return ours.is_null() ? CommitRecord{.action = Action::kExternal} : RecordFromJson(ours);
   });
 }
 
@@ -83,6 +84,15 @@ delta::Table NextTableOf(Workspace& workspace, catalog::Entry entry) {
   return TableOf(workspace, entry);
 }
 
+bool WasSwitchedTo(Workspace& workspace, const catalog::Entry& entry, const delta::Table& later) {
+  int64_t erasures = 0;
+  for (LogVersion at{0}; const auto record = RecordAt(later, at); at = at.Next()) {
+    if (record->action == Action::kErase && ++erasures > entry.generation)
+      return !RecordAt(TableOf(workspace, entry), at).transform(IsFence).value_or(false);
+  }
+  return false;
+}
+
 void SwitchTables(Workspace& workspace, const catalog::Entry& entry,
                   std::span<const LoggedRecord> records) {
   const LoggedRecord& erasure = records.back();
@@ -111,6 +121,13 @@ void SettleErasure(Workspace& workspace, const catalog::Entry& entry) {
   const auto current = catalog::FindById(workspace.catalog, entry.id);
   if (current && current->generation != entry.generation) return;
   const delta::Table next = NextTableOf(workspace, entry);
+  if (current && WasSwitchedTo(workspace, entry, next)) {
+    throw Refusal("older_catalog",
+                  fmt::format("The catalog is from before an erasure that moved {} to {}.",
+                              entry.name, workspace.storage.Locate(next.folder)),
+                  "Run `varve recover`. If both tables have been written to since, copy that one "
+                  "with `varve adopt NEW_NAME LOCATION`, and delete its folder.");
+  }
   const LoggedRecord newest = current ? CatchUp(workspace, entry) : LoggedRecord();
   const auto last = IsFence(newest.record) ? RecordAt(next, newest.log_version) : std::nullopt;
   if (!last || last->action != Action::kErase) return RemoveTable(workspace, next);

@@ -28,6 +28,10 @@ std::unique_ptr<catalog::Lock> TakeErasureLock(Workspace& workspace, const catal
 // The table that an erasure would move it to.
 delta::Table NextTableOf(Workspace& workspace, catalog::Entry entry);
 
+// Whether `later` was switched to, though the entry names an earlier table: that table and the
+// catalog have then been put back from a backup. An erasure that was given up has left its fence.
+bool WasSwitchedTo(Workspace& workspace, const catalog::Entry& entry, const delta::Table& later);
+
 // These two need the lock.
 
 // Moves the catalog to the next table, whose log is complete. `records` are those of its records
@@ -35,7 +39,8 @@ delta::Table NextTableOf(Workspace& workspace, catalog::Entry entry);
 void SwitchTables(Workspace& workspace, const catalog::Entry& entry,
                   std::span<const LoggedRecord> records);
 
-// Switches to the next table if that is complete, and else removes it.
+// Switches to the next table if that is complete, and else removes it. Refuses with `older_catalog`
+// if it WasSwitchedTo.
 void SettleErasure(Workspace& workspace, const catalog::Entry& entry);
 
 // For a writer that has met a fence. Afterwards the dataset has moved on, or the fence is void.

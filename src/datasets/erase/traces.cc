@@ -14,6 +14,7 @@
 #include "jobs/exports.h"
 #include "jobs/job.h"
 #include "jobs/uploads.h"
+#include "storage/folder_storage.h"
 
 namespace varve::datasets {
 namespace {
@@ -234,6 +235,10 @@ std::vector<std::string> WhatStays(Workspace& workspace, const Choice& choice) {
         fmt::format("Staging still has {}, which may hold the rows. Each goes when it "
                     "is loaded, or after a day.",
                     Counted(uploads, "upload")));
+  }
+  for (const storage::Object& file : storage::FolderStorage(workspace.folder).List("")) {
+    if (!file.name.starts_with("catalog.db.damaged-")) continue;
+    notes.push_back(fmt::format("{} may hold erased values. Delete it.", file.name));
   }
   for (const std::string& column : choice.misread()) {
     notes.push_back(

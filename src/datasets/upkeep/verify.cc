@@ -17,6 +17,7 @@
 #include "delta/data_file.h"
 #include "delta/deletion_vector.h"
 #include "delta/log_damage.h"
+#include "delta/log_files.h"
 
 namespace varve::datasets {
 namespace {
@@ -240,32 +241,45 @@ std::optional<Findings> Examine(Workspace& workspace, catalog::Entry entry) {
   }
 }
 
+std::vector<catalog::Entry> EntriesToVerify(const Session& session,
+                                            const std::optional<std::string>& name) {
+  catalog::Catalog& catalog = session.workspace.catalog;
+  if (name) return {catalog::RequireLive(catalog, *name)};
+  std::vector<catalog::Entry> entries;
+  for (const catalog::State state : {catalog::State::kLive, catalog::State::kTrashed}) {
+    std::ranges::move(
+        access::EntriesFor(catalog, session.principal, state, access::Permission::kMaintain),
+        std::back_inserter(entries));
+  }
+  return entries;
+}
+
 }  // namespace
 
 std::vector<Verified> Verify(const Session& session, const std::optional<std::string>& name) {
   Workspace& workspace = session.workspace;
   if (!name && access::IsAdmin(session.principal)) catalog::RequireSound(workspace.catalog);
-  const std::vector<catalog::Entry> entries =
-      name ? std::vector{catalog::RequireLive(workspace.catalog, *name)}
-           : access::EntriesFor(workspace.catalog, session.principal, catalog::State::kLive,
-                                access::Permission::kMaintain);
   std::vector<Verified> verified;
   std::vector<std::string> damaged;
   std::vector<Problem> problems;
   std::string affected;
-  for (const catalog::Entry& entry : entries) {
+  bool lacks_a_table = false;
+  for (const catalog::Entry& entry : EntriesToVerify(session, name)) {
     if (entry.kind != catalog::Kind::kDataset) continue;
     std::optional<Findings> found = Examine(workspace, entry);
     if (!found) continue;
-    verified.push_back(std::move(found->verified));
+    const bool is_live = entry.state == catalog::State::kLive;
+    if (is_live) verified.push_back(std::move(found->verified));
     if (found->problems.empty()) continue;
-    damaged.push_back(entry.name.ToString());
+    damaged.push_back(fmt::format("{}{}", entry.name, is_live ? "" : " (in the trash)"));
+    lacks_a_table |= !delta::ListLog(TableOf(workspace, entry)).Newest();
     std::ranges::move(found->problems, std::back_inserter(problems));
     if (found->affected.empty() || damaged.size() > limits::kProblemsShown) continue;
     affected += fmt::format("{} of {} {} affected. ", InWords(found->affected), entry.name,
                             found->affected.size() == 1 ? "is" : "are");
   }
   if (damaged.empty()) return verified;
+  if (lacks_a_table) affected += "If the catalog was put back from a backup, run `varve recover`. ";
   Error error = Refusal("damaged", fmt::format("Damage was found in {}.", ListSome(damaged)),
                         affected +
                             "Put back damaged files from a backup. Rows that break a rule can be "

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "access/rights.h"
+#include "custody/stored_tables.h"
 #include "datasets/upkeep/optimize.h"
 #include "datasets/upkeep/trash.h"
 #include "datasets/upkeep/vacuum.h"
@@ -9,6 +10,7 @@
 #include "datasets/write/transaction.h"
 #include "models/protection.h"
 #include "operations/define.h"
+#include "operations/pairing.h"
 #include "sync/capture/slots.h"
 
 namespace varve::operations {
@@ -16,14 +18,22 @@ namespace {
 
 struct VerifyAnswer {
   std::vector<datasets::Verified> datasets;
+  std::vector<std::string> notes;
 
   void Fields(this auto& self, auto&& field) {
     field(self.datasets, {"datasets", "Each one that was found sound."});
+    field(self.notes, {"notes", "What was passed over.", kSparse});
   }
 };
 
 VerifyAnswer Verify(const Context& context, const OptionalNameRequest& request) {
-  return {datasets::Verify(context.session, request.name)};
+  VerifyAnswer answer{datasets::Verify(context.session, request.name)};
+  if (request.name || !access::IsAdmin(context.session.principal)) return answer;
+  if (auto note = custody::NoteOnUnknownTables(context.workspace())) {
+    RequireNotBlank(context);
+    answer.notes.push_back(*std::move(note));
+  }
+  return answer;
 }
 
 struct Removal {
