@@ -3,9 +3,10 @@
 import re
 import socket
 import socketserver
-import threading
-from typing import Literal, Self
+from typing import Literal
 from urllib.parse import urlsplit
+
+from harness.spoiler import Spoiler
 
 type Fault = Literal["drop_request", "drop_answer", "bad_gateway", "busy", "cut_answer"]
 
@@ -40,34 +41,9 @@ class _Handler(socketserver.StreamRequestHandler):
             self.wfile.write(answer[: len(answer) * 3 // 4] if fault == "cut_answer" else answer)
 
 
-class FlakyProxy(socketserver.ThreadingTCPServer):
-    """For clients that make a connection for each request. `seen` holds "METHOD /path"."""
+class FlakyProxy(Spoiler[Fault]):
+    """For clients that make a connection for each request."""
 
     def __init__(self, url: str) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(_Handler)
         self.behind = urlsplit(url)
-        self.url = f"http://127.0.0.1:{self.server_address[1]}"
-        self.seen: list[str] = []
-        self.planned: dict[str, list[Fault]] = {}
-
-    def spoil(self, pattern: str, *faults: Fault) -> None:
-        """The next requests that match get these faults, one each."""
-        self.planned[pattern] = list(faults)
-
-    def count(self, pattern: str) -> int:
-        return sum(bool(re.search(pattern, request)) for request in self.seen)
-
-    def fault_for(self, request: str) -> Fault | None:
-        self.seen.append(request)
-        for pattern, faults in self.planned.items():
-            if faults and re.search(pattern, request):
-                return faults.pop(0)
-        return None
-
-    def __enter__(self) -> Self:
-        threading.Thread(target=self.serve_forever, args=(0.01,)).start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.shutdown()
-        self.server_close()

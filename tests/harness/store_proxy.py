@@ -1,17 +1,17 @@
 """Stands before MinIO, and spoils the requests that it is told to."""
 
 import http.client
-import re
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Literal, Self
+from http.server import BaseHTTPRequestHandler
+from typing import Literal
 
 from botocore.auth import S3SigV4Auth
 from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 
 from harness.sources.minio import Minio
+from harness.spoiler import Spoiler
 
 type Fault = Literal[
     "none",
@@ -106,41 +106,21 @@ class _Handler(BaseHTTPRequestHandler):
     do_GET = do_HEAD = do_PUT = do_POST = do_DELETE = relay  # noqa: N815
 
 
-class StoreProxy(ThreadingHTTPServer):
-    """`seen` holds "METHOD /bucket/key?query". Connections are kept alive, and counted."""
+class StoreProxy(Spoiler[Fault]):
+    """Connections are kept alive, and counted."""
+
+    daemon_threads = True  # Closing does not wait for those connections.
 
     def __init__(self, minio: Minio) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(_Handler)
         self.minio = minio
-        self.url = f"http://127.0.0.1:{self.server_address[1]}"
         self.drops_conditions = False
         self.shut_after: str | None = None  # All is denied once a request has matched this.
         self.connections = 0
         self.was_given_up = threading.Event()  # A client has stopped waiting in a silence.
-        self.seen: list[str] = []
-        self.planned: dict[str, list[Fault]] = {}
-
-    def spoil(self, pattern: str, *faults: Fault) -> None:
-        """The next requests that match get these faults, one each."""
-        self.planned[pattern] = list(faults)
-
-    def count(self, pattern: str) -> int:
-        return sum(bool(re.search(pattern, request)) for request in self.seen)
 
     def fault_for(self, request: str) -> Fault:
-        is_shut = self.shut_after and self.count(self.shut_after)
-        self.seen.append(request)
-        if is_shut:
+        if self.shut_after and self.count(self.shut_after):
+            self.seen.append(request)
             return "denied"
-        for pattern, faults in self.planned.items():
-            if faults and re.search(pattern, request):
-                return faults.pop(0)
-        return "none"
-
-    def __enter__(self) -> Self:
-        threading.Thread(target=self.serve_forever, args=(0.01,)).start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.shutdown()
-        self.server_close()
+        return super().fault_for(request) or "none"
