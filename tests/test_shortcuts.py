@@ -114,3 +114,4 @@ def test_a_server_does_not_write_past_a_commit_that_has_gone(varve: Varve) -> No
 
         refusal = server.owner.refused("rows.load", name="t", rows=[{"id": 2}])
         assert (refusal["code"], set(log.iterdir())) == ("damaged_table", left)
+    assert "lacks commit 1" in varve.refused("query", "FROM t")["message"]

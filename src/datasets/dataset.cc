@@ -32,6 +32,23 @@ std::optional<std::string_view> ForeignFeature(const delta::Snapshot& snapshot) 
   return std::nullopt;
 }
 
+// The catalog knows of this version, so a log that stops short of it is damaged.
+delta::Snapshot ReadKnownSnapshot(const Dataset& dataset, LogVersion version) {
+  std::string fault = "is missing from";
+  try {
+    if (auto snapshot = delta::ReadSnapshot(dataset.table, version, delta::Tombstones::kNotNeeded))
+      return *std::move(snapshot);
+  } catch (const Error& error) {
+    if (error.code != "unknown_version") throw;
+    fault = fmt::format("lacks commit {} in", version);
+  }
+  throw Refusal("damaged_table",
+                fmt::format("{}'s log {} {}.", dataset.name(), fault,
+                            dataset.table.storage->Locate(dataset.table.folder)),
+                "If the catalog was put back from a backup, run `varve recover`. Otherwise put "
+                "back that folder from one.");
+}
+
 Dataset OpenNewest(Workspace& workspace, const catalog::Entry& entry) {
   LoggedRecord newest = CatchUp(workspace, entry);
   return OpenAt(workspace, entry, newest.log_version, std::move(newest.record));
@@ -97,16 +114,7 @@ Dataset OpenAt(Workspace& workspace, const catalog::Entry& entry, LogVersion log
   if (log_version.value < 0) return dataset;
   OpenDatasets* const known = workspace.open_datasets;
   if (known != nullptr && known->Recall(log_version, dataset)) return dataset;
-  std::optional<delta::Snapshot> snapshot =
-      delta::ReadSnapshot(dataset.table, log_version, delta::Tombstones::kNotNeeded);
-  if (!snapshot) {
-    throw Refusal("damaged_table",
-                  fmt::format("{}'s log is missing from {}.", entry.name,
-                              workspace.storage.Locate(dataset.table.folder)),
-                  "If the catalog was put back from a backup, run `varve recover`. Otherwise put "
-                  "back that folder from one.");
-  }
-  dataset.snapshot = std::move(*snapshot);
+  dataset.snapshot = ReadKnownSnapshot(dataset, log_version);
   dataset.layout = ReadLayout(dataset.snapshot.metadata);
   if (known != nullptr) known->Remember(dataset);
   return dataset;
