@@ -109,6 +109,9 @@ void File::Sync() {
   if (fsync(descriptor_) != 0) Fail("flush");
 }
 
+// It is only advice: Sync reports any failure to write.
+void File::WriteBehind() { posix_fadvise(descriptor_, 0, 0, POSIX_FADV_DONTNEED); }
+
 void File::Fail(std::string_view verb) const { throw PathFailure(verb, path_, errno); }
 
 DraftFile::DraftFile(fs::path path)

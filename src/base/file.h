@@ -34,6 +34,9 @@ class File {
   void Write(std::string_view bytes);
   void Sync();
 
+  // Starts to send what was written to the disk, and frees the cache of what has got there.
+  void WriteBehind();
+
  private:
   File(int descriptor, std::filesystem::path path);
   size_t Fill(std::span<char> buffer, std::optional<uint64_t> offset) const;
@@ -53,6 +56,7 @@ class DraftFile {
   ~DraftFile();
 
   void Write(std::string_view bytes) { file_.Write(bytes); }
+  void WriteBehind() { file_.WriteBehind(); }
 
   // Each makes the content durable first. The new name is durable once its folder is synced.
   void Publish();

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "base/error.h"
+#include "base/limits.h"
 
 namespace varve::datasets {
 
@@ -25,10 +28,16 @@ fs::path Destination(const std::string& path) {
 OutputFile::OutputFile(const std::string& path, const formats::WriteOptions& options,
                        Columns columns)
     : draft_(Destination(path)),
-      writer_(formats::MakeWriter(options, std::move(columns), [this](std::string_view bytes) {
-        draft_.Write(bytes);
-        bytes_ += std::ssize(bytes);
-      })) {}
+      writer_(formats::MakeWriter(options, std::move(columns),
+                                  [this](std::string_view bytes) { Append(bytes); })) {}
+
+void OutputFile::Append(std::string_view bytes) {
+  // Left in the cache, a large export would crowd out the tables, and wait for the disk at its end.
+  constexpr int64_t kStep = 32 * limits::kMiB;
+  draft_.Write(bytes);
+  const int64_t before = std::exchange(bytes_, bytes_ + std::ssize(bytes));
+  if (bytes_ / kStep > before / kStep) draft_.WriteBehind();
+}
 
 int64_t OutputFile::Publish() {
   writer_->Finish();

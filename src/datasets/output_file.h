@@ -27,6 +27,8 @@ class OutputFile {
   int64_t Publish();
 
  private:
+  void Append(std::string_view bytes);
+
   DraftFile draft_;
   int64_t bytes_ = 0;
   std::unique_ptr<formats::Writer> writer_;
