@@ -20,3 +20,7 @@ add_link_options(${checks})
 add_library(sanitizer_options OBJECT cmake/sanitizer_options.cc)
 target_compile_definitions(sanitizer_options PRIVATE VARVE_REPORTS="${CMAKE_BINARY_DIR}/reports")
 set(sanitizer_options sanitizer_options arrow)
+
+# xxHash demands inlining that -Og does not do.
+set_source_files_properties(src/datasets/rows/fingerprint.cc PROPERTIES
+                            COMPILE_DEFINITIONS XXH_NO_INLINE_HINTS=1)
