@@ -99,7 +99,8 @@ aws_credentials_provider* StartChain() {
   const aws_client_bootstrap_options network{
       .event_loop_group = loops,
       .host_resolver = aws_host_resolver_new_default(allocator, &few_hosts)};
-  const aws_credentials_provider_chain_default_options options{
+  // Static, since a chain keeps only those of these that its providers need.
+  static const aws_credentials_provider_chain_default_options options{
       .bootstrap = aws_client_bootstrap_new(allocator, &network),
       .tls_ctx = NewTlsContext(allocator)};
   if (options.bootstrap == nullptr) return nullptr;
