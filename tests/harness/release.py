@@ -12,9 +12,12 @@ stores belongs in `furnish`, with a question about it.
 import json
 import re
 import shutil
+import sqlite3
 import tarfile
 import tempfile
 from collections.abc import Iterator
+from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -107,6 +110,7 @@ def furnish(server: Server, site: Site) -> None:
     _furnish_tables(server.owner)
     _furnish_feeds(server, site)
     _furnish_sources(server)
+    _keep_the_trash(server.varve)
 
 
 def _furnish_models(server: Server) -> None:
@@ -182,6 +186,13 @@ def _furnish_sources(server: Server) -> None:
     owner("tag_masks.set", tag="money", group="north", mask="null")
     members = ["v=lake/visits", "t=lake/towns.csv"]
     owner("data_objects.set", name="trade", members=members, join=["v.town=t.town"])
+
+
+def _keep_the_trash(varve: Varve) -> None:
+    """Its days would run out, and the fixture has to give the same answers for years."""
+    far_off = datetime(2999, 1, 1, tzinfo=UTC).timestamp()
+    with closing(sqlite3.connect(varve.workspace / "catalog.db")) as catalog, catalog:
+        catalog.execute("UPDATE names SET purge_at = ? WHERE purge_at > 0", [int(far_off) * 10**6])
 
 
 def settled(value: Any) -> Any:
