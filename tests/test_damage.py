@@ -1,10 +1,8 @@
 """`verify` finds damage, and a workspace that cannot be trusted is refused."""
 
-import contextlib
 import hashlib
 import random
 import re
-import sqlite3
 from pathlib import Path
 
 import pytest
@@ -92,7 +90,7 @@ def test_an_altered_commit_is_found(varve: Varve, table: Path, old: str, new: st
 @pytest.mark.usefixtures("table")
 @pytest.mark.parametrize("command", [["list"], ["query", "FROM t"], ["load", "t", "rows.csv"]])
 def test_a_workspace_from_a_newer_release_is_refused(varve: Varve, command: list[str]) -> None:
-    with contextlib.closing(sqlite3.connect(varve.workspace / "catalog.db")) as catalog, catalog:
+    with varve.sqlite_catalog() as catalog:
         catalog.execute("INSERT INTO migrations SELECT max(number) + 1 FROM migrations")
 
     error = varve.refused(*command)

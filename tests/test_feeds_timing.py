@@ -1,8 +1,6 @@
 """When a feed runs: on a schedule, live, and again after a failure."""
 
-import sqlite3
 import threading
-from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -27,8 +25,8 @@ def daily_and_far_off() -> str:
 def make_overdue(varve: Varve, by: timedelta) -> None:
     """As if that much time had passed since the next run was due."""
     due = int((datetime.now(UTC) - by).timestamp() * 1e6)
-    with closing(sqlite3.connect(varve.workspace / "catalog.db", PATIENCE_SECONDS)) as db, db:
-        db.execute("UPDATE feeds SET next_run_at = ?", [due])
+    with varve.sqlite_catalog() as catalog:
+        catalog.execute("UPDATE feeds SET next_run_at = ?", [due])
 
 
 def cache_hits(server: Server) -> float:

@@ -1,9 +1,7 @@
 """`recover` gets back from storage all that it holds, opens it to nobody, and destroys nothing."""
 
-import contextlib
 import os
 import shutil
-import sqlite3
 from pathlib import Path
 
 import pyarrow as pa
@@ -26,7 +24,7 @@ def lose_catalog(varve: Varve) -> None:
 
 
 def in_catalog(varve: Varve, sql: str) -> None:
-    with contextlib.closing(sqlite3.connect(varve.workspace / "catalog.db")) as catalog:
+    with varve.sqlite_catalog() as catalog:
         catalog.executescript(sql)
 
 

@@ -1,9 +1,7 @@
 """Sources on a server: roots, grants, jobs, exports, and policies, whose secrets have a marker."""
 
 import json
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
 
 import pytest
 
@@ -236,7 +234,7 @@ def test_a_scan_is_a_job_with_stages_and_a_schedule(server: Server) -> None:
         "sources.add", name="daily", location=str(varve.folder / "roots/daily"), schedule="@daily"
     )
     assert added["next_scan_at"].endswith("T00:00:00Z")
-    with closing(sqlite3.connect(varve.workspace / "catalog.db")) as catalog, catalog:
+    with varve.sqlite_catalog() as catalog:
         catalog.execute("UPDATE sources SET next_scan_at = 0 WHERE id = ?", [added["id"]])
     job = owner.finished({"id": wait_until(lambda: owner("sources.show", name="daily").get("job"))})
     assert [(stage["stage"], stage["done"]) for stage in job["stages"]] == [

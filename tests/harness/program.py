@@ -6,8 +6,10 @@ import json
 import os
 import re
 import shlex
+import sqlite3
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -93,6 +95,13 @@ class Varve:
         done = self.run("query", sql, *flags, "--format", "jsonl")
         assert done.returncode == 0, done.stderr
         return [list(json.loads(line).values()) for line in done.stdout.split("\n")[:-1]]
+
+    @contextmanager
+    def sqlite_catalog(self) -> Iterator[sqlite3.Connection]:
+        """The folder's catalog, to be changed behind the program's back. It commits at the end."""
+        file = self.workspace / "catalog.db"
+        with closing(sqlite3.connect(file, PATIENCE_SECONDS)) as catalog, catalog:
+            yield catalog
 
     def types(self, name: str) -> dict[str, str]:
         """A dataset's column types by name, in order."""

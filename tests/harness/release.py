@@ -12,11 +12,9 @@ stores belongs in `furnish`, with a question about it.
 import json
 import re
 import shutil
-import sqlite3
 import tarfile
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -191,7 +189,7 @@ def _furnish_sources(server: Server) -> None:
 def _keep_the_trash(varve: Varve) -> None:
     """Its days would run out, and the fixture has to give the same answers for years."""
     far_off = datetime(2999, 1, 1, tzinfo=UTC).timestamp()
-    with closing(sqlite3.connect(varve.workspace / "catalog.db")) as catalog, catalog:
+    with varve.sqlite_catalog() as catalog:
         catalog.execute("UPDATE names SET purge_at = ? WHERE purge_at > 0", [int(far_off) * 10**6])
 
 

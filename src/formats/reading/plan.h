@@ -35,7 +35,7 @@ struct Plan {
 // Refuses too many columns, and a `--rename` or `--type` that cannot be obeyed.
 Plan MakePlan(std::span<const FileStudy> files, const Rules& rules);
 
-// The forms that a file's profiles call for now.
+// The forms that a file's current profiles call for.
 std::vector<Settled> SettleFile(const FileStudy& file, const FilePlan& placed, const Plan& plan,
                                 const Rules& rules);
 
